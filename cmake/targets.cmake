@@ -1,0 +1,51 @@
+# How every target of this project is built.
+
+function(bindery_target_defaults target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
+  if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual
+      -Wvla -Wformat=2 -Wundef -Wwrite-strings $<$<BOOL:${BINDERY_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# A layer with no public header: bindery_internal_library(NAME SOURCES ... [LINK ...]).
+function(bindery_internal_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_library(bindery_${name} STATIC ${arg_SOURCES})
+  bindery_target_defaults(bindery_${name})
+  set_target_properties(bindery_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(bindery_${name} PUBLIC ${arg_LINK})
+endfunction()
+
+# A layer that users link as bindery::NAME: bindery_library(NAME SOURCES ... [LINK ...] [PRIVATE ...]).
+function(bindery_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;PRIVATE")
+  add_library(bindery_${name} ${arg_SOURCES})
+  add_library(bindery::${name} ALIAS bindery_${name})
+  bindery_target_defaults(bindery_${name})
+  target_include_directories(bindery_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+  target_link_libraries(bindery_${name} PUBLIC ${arg_LINK} PRIVATE bindery_base ${arg_PRIVATE})
+endfunction()
+
+# bindery_program(NAME SOURCES ... [LINK ...]) builds bin/NAME.
+function(bindery_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(${name} ${arg_SOURCES})
+  bindery_target_defaults(${name})
+  target_link_libraries(${name} PRIVATE ${arg_LINK})
+endfunction()
+
+# A cmocka program that CTest runs: bindery_test(NAME SOURCES ... [LINK ...]).
+function(bindery_test name)
+  bindery_program(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE bindery_base cmocka::cmocka)
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_compile_definitions(${name} PRIVATE
+    "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"" "BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()

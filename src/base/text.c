@@ -1,0 +1,65 @@
+#include "base/text.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+
+bool bd_text_reserve(bd_text *text, size_t extra) {
+    if (!text->failed && text->capacity - text->size <= extra)
+        text->failed = extra > SIZE_MAX / 4 || !bd_array_grow(&text->allocator, &text->data, &text->capacity,
+                                                              text->size + extra + 1, 1);
+    return !text->failed;
+}
+
+void bd_text_append(bd_text *text, const char *data, size_t size) {
+    if (!bd_text_reserve(text, size))
+        return;
+    if (size > 0)
+        memcpy(text->data + text->size, data, size);
+    text->size += size;
+    text->data[text->size] = '\0';
+}
+
+void bd_text_add(bd_text *text, const char *string) {
+    bd_text_append(text, string, strlen(string));
+}
+
+void bd_text_format_list(bd_text *text, const char *format, va_list arguments) {
+    // Most pieces are short, so the first try nearly always fits.
+    for (size_t needed = 128; bd_text_reserve(text, needed);) {
+        const size_t room = text->capacity - text->size;
+        va_list copy;
+        va_copy(copy, arguments);
+        const int written = vsnprintf(text->data + text->size, room, format, copy);
+        va_end(copy);
+        if (written >= 0 && (size_t)written < room) {
+            text->size += (size_t)written;
+            return;
+        }
+        text->data[text->size] = '\0';
+        needed = (size_t)written; // An encoding error is -1, which no reserve satisfies.
+    }
+}
+
+void bd_text_format(bd_text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    bd_text_format_list(text, format, arguments);
+    va_end(arguments);
+}
+
+void bd_text_free(bd_text *text) {
+    bd_free(&text->allocator, text->data, text->capacity);
+    *text = (bd_text){.allocator = text->allocator};
+}
+
+bool bd_explain(bd_message *why, const char *format, ...) {
+    if (why) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(why->text, sizeof why->text, format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}

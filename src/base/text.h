@@ -1,0 +1,35 @@
+// Building strings and messages.
+#ifndef BD_BASE_TEXT_H
+#define BD_BASE_TEXT_H
+
+#include <bindery/base.h>
+
+#include <stdarg.h>
+
+#ifdef __GNUC__
+#define BD_PRINTF(format_index, first_index) __attribute__((format(__printf__, format_index, first_index)))
+#else
+#define BD_PRINTF(format_index, first_index)
+#endif
+
+// A growing string that always ends in NUL. All zero is an empty one, whose `data` is NULL. Once
+// memory runs out it stays `failed` and takes nothing more, so writers check once, at the end.
+typedef struct bd_text {
+    bd_allocator allocator;
+    char *data;
+    size_t size, capacity;
+    bool failed;
+} bd_text;
+
+// Makes room for `extra` more bytes and a NUL.
+bool bd_text_reserve(bd_text *text, size_t extra);
+void bd_text_append(bd_text *text, const char *data, size_t size);
+void bd_text_add(bd_text *text, const char *string);
+void bd_text_format(bd_text *text, const char *format, ...) BD_PRINTF(2, 3);
+void bd_text_format_list(bd_text *text, const char *format, va_list arguments) BD_PRINTF(2, 0);
+void bd_text_free(bd_text *text);
+
+// Fills `why`, which may be NULL, and returns false, so that a failure is one `return`.
+bool bd_explain(bd_message *why, const char *format, ...) BD_PRINTF(2, 3);
+
+#endif
