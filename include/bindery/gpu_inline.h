@@ -1,0 +1,109 @@
+// The common case of setting a value and drawing, inlined into the caller: it has a few nanoseconds
+// to spend. Nothing here is for users, and all of it may change. Include bindery/gpu.h instead.
+#ifndef BINDERY_GPU_INLINE_H
+#define BINDERY_GPU_INLINE_H
+
+#include <string.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { BD_SHORTCUTS = 64 };
+
+// Where the values of one slot go while this pass lasts.
+typedef struct bd_shortcut {
+    uint64_t key;
+    unsigned char *value;
+    size_t record_offset;
+} bd_shortcut;
+
+// A draw's vertices or indices as two words, so that two comparisons tell whether it repeats the last.
+typedef struct bd_mesh {
+    uint64_t extent; // The count, and above it the first vertex or index.
+    uint64_t base;   // 0 for a plain draw; else 1, and above it the base vertex.
+} bd_mesh;
+
+// A run is a series of draws that differ only in streamed values. Each draw's values form a record
+// in mapped memory, and the shader finds its record by instance index.
+typedef struct bd_recorder {
+    uint64_t id;                // Of the pass that takes calls.
+    uint64_t changed;           // A bit for each shortcut whose value was set since the last draw.
+    uint64_t batched;           // The shortcuts that the open run's records hold; 0 if there is no run.
+    bd_mesh mesh;               // What the run is drawing.
+    unsigned char *record;      // The next draw's.
+    unsigned char *last_record; // `record` may advance as far as this.
+    size_t stride;
+    bd_shortcut shortcuts[BD_SHORTCUTS];
+} bd_recorder;
+
+BD_API void bd_recorder_set_value(bd_pass pass, const bd_slot *slot, const void *value);
+BD_API void bd_recorder_draw(bd_pass pass, bd_mesh mesh);
+
+#ifdef __GNUC__
+#define BD_ALWAYS_INLINE __attribute__((always_inline))
+#define BD_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#else
+#define BD_ALWAYS_INLINE
+#define BD_LIKELY(condition) (condition)
+#endif
+
+static inline BD_ALWAYS_INLINE uint32_t bd_shortcut_index(uint32_t group, uint32_t binding) {
+    return (group * 16 + binding) % BD_SHORTCUTS;
+}
+
+static inline BD_ALWAYS_INLINE void bd_pass_set_value(bd_pass pass, const bd_slot *slot, const void *value) {
+    bd_recorder *recorder = pass.recorder;
+    if (BD_LIKELY(recorder && slot && value && slot->key && recorder->id == pass.id)) {
+        const uint32_t index = bd_shortcut_index(slot->group, slot->binding);
+        const bd_shortcut *shortcut = &recorder->shortcuts[index];
+        if (BD_LIKELY(shortcut->key == slot->key)) {
+            // Mapped memory is too slow to read, so the value is also kept where later draws find it.
+            unsigned char *kept = shortcut->value;
+            recorder->changed |= UINT64_C(1) << index;
+            if (recorder->batched >> index & 1)
+                memcpy(recorder->record + shortcut->record_offset, value, slot->min_size);
+            memcpy(kept, value, slot->min_size);
+            return;
+        }
+    }
+    bd_recorder_set_value(pass, slot, value);
+}
+
+static inline BD_ALWAYS_INLINE void bd_recorder_repeat(bd_pass pass, bd_mesh mesh) {
+    bd_recorder *recorder = pass.recorder;
+    if (BD_LIKELY(recorder && recorder->id == pass.id && recorder->changed == recorder->batched &&
+                  recorder->mesh.extent == mesh.extent && recorder->mesh.base == mesh.base &&
+                  recorder->record != recorder->last_record)) {
+        recorder->record += recorder->stride;
+        recorder->changed = 0;
+    } else {
+        bd_recorder_draw(pass, mesh);
+    }
+}
+
+// A NULL draw has a `base` that no real one has, and is reported further down.
+static inline BD_ALWAYS_INLINE bd_mesh bd_mesh_of_draw(const bd_draw *draw) {
+    const bd_mesh mesh = {draw ? draw->vertex_count | (uint64_t)draw->first_vertex << 32 : 0, draw ? 0U : 2U};
+    return mesh;
+}
+
+static inline BD_ALWAYS_INLINE bd_mesh bd_mesh_of_indexed_draw(const bd_indexed_draw *draw) {
+    const bd_mesh mesh = {draw ? draw->index_count | (uint64_t)draw->first_index << 32 : 0,
+                          draw ? 1 | (uint64_t)(uint32_t)draw->base_vertex << 32 : 2};
+    return mesh;
+}
+
+static inline BD_ALWAYS_INLINE void bd_pass_draw(bd_pass pass, const bd_draw *draw) {
+    bd_recorder_repeat(pass, bd_mesh_of_draw(draw));
+}
+
+static inline BD_ALWAYS_INLINE void bd_pass_draw_indexed(bd_pass pass, const bd_indexed_draw *draw) {
+    bd_recorder_repeat(pass, bd_mesh_of_indexed_draw(draw));
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
