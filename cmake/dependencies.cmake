@@ -8,3 +8,6 @@ set_target_properties(bindery::webgpu PROPERTIES
   INTERFACE_INCLUDE_DIRECTORIES "${BINDERY_WEBGPU_INCLUDE_DIR}")
 
 find_package(cmocka CONFIG REQUIRED)
+find_package(PNG REQUIRED)
+find_package(glfw3 3.4 CONFIG REQUIRED)
+find_package(Threads REQUIRED)

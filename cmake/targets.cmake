@@ -37,6 +37,9 @@ function(bindery_program name)
   add_executable(${name} ${arg_SOURCES})
   bindery_target_defaults(${name})
   target_link_libraries(${name} PRIVATE ${arg_LINK})
+  if(CMAKE_C_FLAGS MATCHES "-fsanitize=[a-z,]*address")
+    target_sources(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests/support/leaks.c")
+  endif()
 endfunction()
 
 # A cmocka program that CTest runs: bindery_test(NAME SOURCES ... [LINK ...]).

@@ -1,0 +1,22 @@
+// Goes into every program of a build with AddressSanitizer, so that the leaks it reports are ours.
+#include <bindery/base.h>
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer's runtime looks for this name.
+BD_API const char *__lsan_default_suppressions(void);
+BD_API const char *__lsan_default_options(void);
+BD_API int dlclose(void *library);
+
+const char *__lsan_default_suppressions(void) {
+    return "leak:libLLVM\n";
+}
+
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+// Drivers stay loaded: once one is unloaded, what its globals point to looks leaked.
+int dlclose(void *library) {
+    (void)library;
+    return 0;
+}
