@@ -1,4 +1,10 @@
 if(NOT TARGET bindery::gpu)
   return()
 endif()
-bindery_library(app SOURCES device.c native.c LINK bindery::gpu)
+bindery_library(app
+  SOURCES device.c flags.c input.c native.c output.c picture.c run.c surface.c video.c window.c
+  LINK bindery::gpu $<$<BOOL:${UNIX}>:m>
+  PRIVATE glfw PNG::PNG)
+if(APPLE)
+  target_link_libraries(bindery_app PRIVATE objc "-framework QuartzCore")
+endif()
