@@ -12,30 +12,36 @@ struct bd_arena_block {
     uint64_t data[];
 };
 
-static bool add_block(bd_arena *arena, size_t needed) {
-    const size_t usual = arena->blocks ? BD_MIN(arena->blocks->size * 2, LARGEST_BLOCK) : SMALLEST_BLOCK;
-    const size_t size = BD_MAX(usual, sizeof(struct bd_arena_block) + needed);
-    struct bd_arena_block *block = bd_resize(&arena->allocator, NULL, 0, size);
+static char *add_block(bd_arena *arena, size_t size) {
+    struct bd_arena_block *block =
+        size <= SIZE_MAX / 4 ? bd_resize(&arena->allocator, NULL, 0, sizeof *block + size) : NULL;
     if (!block)
-        return false;
+        return NULL;
     block->next = arena->blocks;
-    block->size = size;
+    block->size = sizeof *block + size;
     arena->blocks = block;
-    arena->cursor = (char *)block->data;
-    arena->left = size - sizeof *block;
+    return (char *)block->data;
+}
+
+bool bd_arena_reserve(bd_arena *arena, size_t size) {
+    if (size < arena->left)
+        return true;
+    size = BD_MAX(BD_MAX(size, arena->next_size), SMALLEST_BLOCK);
+    size = size <= SIZE_MAX / 4 ? (size + 8) & ~(size_t)7 : size;
+    char *data = add_block(arena, size);
+    if (!data)
+        return false;
+    arena->cursor = data;
+    arena->left = size;
+    arena->next_size = BD_MIN(size * 2, LARGEST_BLOCK);
     return true;
 }
 
-void *bd_arena_take(bd_arena *arena, size_t size) {
-    if (size > SIZE_MAX / 4)
-        return NULL;
-    size = (size + 7) & ~(size_t)7;
-    if ((size > arena->left || !arena->cursor) && !add_block(arena, size))
-        return NULL;
-    void *piece = arena->cursor;
-    arena->cursor += size;
-    arena->left -= size;
-    return piece;
+void *bd_arena_take_more(bd_arena *arena, size_t size) {
+    // A large piece gets a block of its own, so that the rest of the current one is not lost.
+    if (size >= LARGEST_BLOCK / 16)
+        return add_block(arena, size);
+    return bd_arena_reserve(arena, size) ? bd_arena_take(arena, size) : NULL;
 }
 
 void *bd_arena_zeroed(bd_arena *arena, size_t count, size_t size) {

@@ -9,11 +9,26 @@ typedef struct bd_arena {
     bd_allocator allocator;
     struct bd_arena_block *blocks;
     char *cursor;
-    size_t left;
+    size_t left; // A multiple of 8.
+    size_t next_size;
 } bd_arena;
 
+// Makes sure that the next `size` bytes come from one block. False means that memory ran out.
+bool bd_arena_reserve(bd_arena *arena, size_t size);
+
+// What bd_arena_take does when the current block is too small.
+void *bd_arena_take_more(bd_arena *arena, size_t size);
+
 // Uninitialised memory, aligned to 8 bytes, or NULL.
-void *bd_arena_take(bd_arena *arena, size_t size);
+static inline void *bd_arena_take(bd_arena *arena, size_t size) {
+    if (size >= arena->left)
+        return bd_arena_take_more(arena, size);
+    void *piece = arena->cursor;
+    size = (size + 7) & ~(size_t)7;
+    arena->cursor += size;
+    arena->left -= size;
+    return piece;
+}
 
 // Zeroed memory for `count` items, or NULL.
 void *bd_arena_zeroed(bd_arena *arena, size_t count, size_t size);
