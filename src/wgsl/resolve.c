@@ -187,9 +187,10 @@ static void check_store_type(bd_front *front, const bd_declaration *variable) {
         if (bans[i].spaces & space && bd_has_trait(type, bans[i].trait)) {
             const bd_typed_name *member = find_culprit(front, type, bans[i].trait);
             const uint32_t token = member ? member->name : variable->name;
-            bd_fail(front, token, "var<%s> %.*s cannot hold %s, which '%.*s' is or holds; %s",
-                    bd_words[word].text, BD_SPELL(front, variable->name), bans[i].what,
-                    BD_SPELL(front, token), bans[i].mend);
+            // A bool is wrong in any buffer; other members may suit another address space.
+            bd_fail(front, bans[i].trait == BD_TRAIT_BOOL ? token : variable->name,
+                    "var<%s> %.*s cannot hold %s, which '%.*s' is or holds; %s", bd_words[word].text,
+                    BD_SPELL(front, variable->name), bans[i].what, BD_SPELL(front, token), bans[i].mend);
         }
     }
     refuse_underaligned(front, type);
