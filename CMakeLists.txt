@@ -1,22 +1,50 @@
 cmake_minimum_required(VERSION 3.21)
 project(bindery VERSION 0.1.0 LANGUAGES C DESCRIPTION "Carries data from C to WebGPU shaders")
 
+include(CMakeDependentOption)
+option(BINDERY_GPU "Build bindery::gpu, which needs WebGPU" ON)
+cmake_dependent_option(BINDERY_APP "Build bindery::app, which needs GLFW and libpng" ON BINDERY_GPU OFF)
+cmake_dependent_option(BINDERY_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL} BINDERY_APP OFF)
+option(BINDERY_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(BINDERY_WERROR "Treat warnings as errors" OFF)
-option(BINDERY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-
-include(cmake/targets.cmake)
-include(cmake/dependencies.cmake)
-include(cmake/bindery_add_shaders.cmake OPTIONAL)
-enable_testing()
-
 set(BINDERY_PUBLIC_TESTS "${PROJECT_SOURCE_DIR}/../shared/public-tests" CACHE PATH
     "The test shaders of Tint and naga, which are checked if the folder exists")
 
-foreach(folder src/base src/wgsl src/codegen src/gpu src/app src/cli examples
-               bench bench/reflect bench/draws bench/features fuzz tests/support
-               tests/base tests/wgsl tests/codegen tests/gpu tests/batch tests/app tests/cli tests/viewer
-               tests/examples tests/docs tests/package)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+
+list(APPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps")
+include(GNUInstallDirs)
+include(cmake/targets.cmake)
+include(cmake/bindery_dependencies.cmake)
+include(cmake/bindery_add_shaders.cmake OPTIONAL)
+
+bindery_find_base_dependencies()
+set(folders src/base src/wgsl src/codegen)
+if(BINDERY_GPU)
+  bindery_find_gpu_dependencies()
+  list(APPEND folders src/gpu)
+endif()
+if(BINDERY_APP)
+  bindery_find_app_dependencies()
+  list(APPEND folders src/app)
+endif()
+list(APPEND folders src/cli)
+if(BINDERY_TESTS)
+  find_package(cmocka CONFIG REQUIRED)
+  enable_testing()
+  list(APPEND folders examples bench bench/reflect bench/draws bench/features fuzz
+       tests/support tests/base tests/wgsl tests/codegen tests/gpu tests/batch tests/app tests/cli
+       tests/viewer tests/examples tests/docs tests/package)
+endif()
+
+foreach(folder IN LISTS folders)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+if(BINDERY_INSTALL AND TARGET bindery::app AND TARGET bindery::cli OR BINDERY_INSTALL AND TARGET bindery::cli AND NOT BINDERY_APP)
+  include(cmake/install.cmake)
+endif()

@@ -80,6 +80,10 @@ void bd_test_send(bd_test_process *process, const char *text) {
         written = write(process->input, text, strlen(text));
 }
 
+const char *bd_test_output(const bd_test_process *process) {
+    return bd_test_read(process->paths[0], NULL);
+}
+
 static bool has_ended(bd_test_process *process, int options) {
     int status;
     struct rusage usage;

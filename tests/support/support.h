@@ -71,6 +71,7 @@ typedef struct bd_test_process bd_test_process;
 
 bd_test_process *bd_test_start(const bd_test_command *command);
 void bd_test_send(bd_test_process *process, const char *text);
+const char *bd_test_output(const bd_test_process *process); // Its standard output so far.
 
 // Waits until its output, on either stream, has the text. Each match is used up by the call that finds it.
 void bd_test_await(bd_test_process *process, const char *text);
@@ -101,5 +102,20 @@ bool bd_test_pixel_is(const bd_test_image *image, uint32_t x, uint32_t y, const 
     bd_test_expect_pixel(image, x, y, (const int[3]){red, green, blue}, __FILE__, __LINE__)
 void bd_test_expect_pixel(const bd_test_image *image, uint32_t x, uint32_t y, const int color[3],
                           const char *file, int line);
+
+// ---- Windows on a screen -----------------------------------------------------------------------
+
+// Starts an Xvfb of this program's own, once, and points DISPLAY at it. Without Xvfb and xdotool it
+// skips the test. No window manager runs there, so `xdotool windowfocus` comes before typing.
+void bd_test_need_display(void);
+
+// Waits for a window with this title to be shown, and returns its number as xdotool takes it.
+const char *bd_test_find_window(const char *title);
+
+// What the window shows now.
+bd_test_image bd_test_capture_window(const char *window);
+
+// As a click on its close button.
+void bd_test_close_window(const char *window);
 
 #endif

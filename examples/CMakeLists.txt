@@ -1,0 +1,8 @@
+# Each folder is one program.
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  if(TARGET bindery::app AND TARGET bindery::cli)
+    add_subdirectory("${folder}")
+  endif()
+endforeach()
