@@ -1,0 +1,259 @@
+// From WGSL's names to identifiers that C and C++ accept, and that clash with nothing.
+#include "codegen/writer.h"
+
+#include "base/memory.h"
+#include "wgsl/unicode.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+// In the order of strcmp. Macros that take arguments, such as `min`, do no harm to a member.
+// clang-format off
+static const char *const reserved_words[] = {
+    "BIG_ENDIAN", "BUFSIZ", "BYTE_ORDER", "CHAR_BIT", "CHAR_MAX", "CHAR_MIN", "CLOCKS_PER_SEC", "EDOM",
+    "EINVAL", "ENOMEM", "EOF", "ERANGE", "EXIT_FAILURE", "EXIT_SUCCESS", "FALSE", "FILE", "HUGE_VAL",
+    "HUGE_VALF", "I", "INFINITY", "LITTLE_ENDIAN", "LLONG_MAX", "LLONG_MIN", "LONG_MAX", "LONG_MIN",
+    "MAXFLOAT", "MB_CUR_MAX", "M_1_PI", "M_2_PI", "M_2_SQRTPI", "M_E", "M_LN10", "M_LN2", "M_LOG10E",
+    "M_LOG2E", "M_PI", "M_PI_2", "M_PI_4", "M_SQRT1_2", "M_SQRT2", "NAN", "NDEBUG", "NULL", "PATH_MAX",
+    "PTRDIFF_MAX", "PTRDIFF_MIN", "PTRDIFF_WIDTH", "RAND_MAX", "SCHAR_MAX", "SCHAR_MIN", "SEEK_CUR",
+    "SEEK_END", "SEEK_SET", "SHRT_MAX", "SHRT_MIN", "SIZE_MAX", "SIZE_WIDTH", "TRUE", "UCHAR_MAX",
+    "ULLONG_MAX", "ULONG_MAX", "USHRT_MAX", "WCHAR_MAX", "WCHAR_MIN", "WCHAR_WIDTH", "WIN32", "WIN64",
+    "WINNT", "WINT_MAX", "WINT_MIN", "WINT_WIDTH", "_Accum", "_Alignas", "_Alignof", "_Atomic", "_BitInt",
+    "_Bool", "_Complex", "_Complex_I", "_Countof", "_ExtInt", "_Fract", "_Generic", "_Imaginary",
+    "_Nonnull", "_Noreturn", "_Null_unspecified", "_Nullable", "_Nullable_result", "_Pragma", "_Sat",
+    "_Static_assert", "_Thread_local", "alignas", "alignof", "and", "and_eq", "asm", "assert", "auto",
+    "bitand", "bitor", "bool", "break", "case", "catch", "char", "class", "clock_t", "co_await",
+    "co_return", "co_yield", "compl", "complex", "concept", "const", "const_cast", "consteval", "constexpr",
+    "constinit", "continue", "decltype", "default", "delete", "div_t", "do", "double", "double_t",
+    "dynamic_cast", "else", "enum", "errno", "explicit", "export", "extern", "false", "float", "float_t",
+    "for", "friend", "goto", "i386", "if", "imaginary", "inline", "int", "linux", "locale_t", "long",
+    "math_errhandling", "max_align_t", "mutable", "namespace", "new", "noexcept", "noreturn", "not",
+    "not_eq", "nullptr", "nullptr_t", "off_t", "offsetof", "operator", "or", "or_eq", "private",
+    "protected", "ptrdiff_t", "public", "register", "reinterpret_cast", "requires", "restrict", "return",
+    "short", "signed", "size_t", "sizeof", "ssize_t", "static", "static_assert", "static_cast", "stderr",
+    "stdin", "stdout", "struct", "sun", "switch", "template", "this", "thread_local", "throw", "time_t",
+    "true", "try", "typedef", "typeid", "typename", "typeof", "typeof_unqual", "union", "unix", "unsigned",
+    "using", "va_list", "virtual", "void", "volatile", "wchar_t", "while", "wint_t", "xor", "xor_eq",
+};
+// clang-format on
+
+// Families of macros and types: what a name starts with, and what it ends with.
+static const struct {
+    const char *start, *end;
+} reserved_families[] = {
+    {"BD_", ""},    {"bd_", ""},      {"BINDERY_", "_H"}, {"WGPU", ""},    {"WEBGPU_", ""},
+    {"FLT_", ""},   {"DBL_", ""},     {"LDBL_", ""},      {"FP_", ""},     {"int", "_t"},
+    {"uint", "_t"}, {"char", "_t"},   {"INT", "_MAX"},    {"INT", "_MIN"}, {"INT", "_WIDTH"},
+    {"INT", "_C"},  {"UINT", "_MAX"}, {"UINT", "_WIDTH"}, {"UINT", "_C"},  {"SIG_", ""},
+    {"_Float", ""}, {"_Decimal", ""},
+};
+
+// Letters that are their own normal form and look like no punctuation, so that no compiler warns.
+static const struct {
+    uint32_t first, last;
+} plain_letters[] = {
+    {0xb5, 0xb5},       {0xc0, 0xd6},     {0xd8, 0xf6},     {0xf8, 0x1bf}, {0x1c4, 0x2af}, // Latin
+    {0x388, 0x3f5},                                                                        // Greek
+    {0x400, 0x481},     {0x48a, 0x587},                     // Cyrillic, Armenian
+    {0x5d0, 0x5ea},     {0x620, 0x64a},                     // Hebrew, Arabic
+    {0x904, 0x939},     {0xe01, 0xe30},                     // Devanagari, Thai
+    {0x10d0, 0x10fa},                                       // Georgian
+    {0x1e00, 0x1eff},                                       // More Latin
+    {0x3041, 0x3096},   {0x30a1, 0x30fa}, {0x30fc, 0x30fe}, // Kana
+    {0x3400, 0x4db5},   {0x4e00, 0x9fd5},                   // Han
+    {0xac00, 0xd7a3},                                       // Hangul
+    {0x1d400, 0x1d7cb},                                     // Mathematics
+};
+
+static bool is_digit(uint32_t point) {
+    return point >= '0' && point <= '9';
+}
+
+static bool fits_identifier(uint32_t point) {
+    if (point < 0x80)
+        return point == '_' || is_digit(point) || ((point | 0x20) >= 'a' && (point | 0x20) <= 'z');
+    for (size_t i = 0; i < BD_COUNT(plain_letters); i++)
+        if (point >= plain_letters[i].first && point <= plain_letters[i].last)
+            return bd_classify(point) == BD_NAME_STARTS;
+    return false;
+}
+
+// The size of the first character if it fits an identifier, else 0.
+static size_t identifier_character(const char *text) {
+    uint32_t point = (unsigned char)*text;
+    const size_t size = point < 0x80 ? 1 : bd_utf8_decode(text, &point);
+    return size > 0 && fits_identifier(point) ? size : 0;
+}
+
+static size_t identifier_span(const char *text) {
+    size_t span = 0;
+    for (size_t size; (size = identifier_character(text + span)) > 0;)
+        span += size;
+    return span;
+}
+
+bool bd_is_identifier(const char *text) {
+    return *text && !is_digit((unsigned char)*text) && !text[identifier_span(text)];
+}
+
+static int compare_words(const void *name, const void *word) {
+    return strcmp(name, *(const char *const *)word);
+}
+
+// No name that ends in an underscore is reserved, so adding one always frees a name.
+static bool is_reserved(const char *name) {
+    const size_t size = strlen(name);
+    if (size == 0 || name[size - 1] == '_')
+        return false;
+    // Compilers and libraries define any number of macros like _WIN32 and __linux.
+    if (name[0] == '_' && (name[1] == '_' || (name[1] >= 'A' && name[1] <= 'Z' &&
+                                              !strpbrk(name, "abcdefghijklmnopqrstuvwxyz"))))
+        return true;
+    for (size_t i = 0; i < BD_COUNT(reserved_families); i++) {
+        const char *start = reserved_families[i].start, *end = reserved_families[i].end;
+        if (name[0] == start[0] && strncmp(name, start, strlen(start)) == 0 && size >= strlen(end) &&
+            strcmp(name + size - strlen(end), end) == 0)
+            return true;
+    }
+    return bsearch(name, reserved_words, BD_COUNT(reserved_words), sizeof *reserved_words, compare_words);
+}
+
+// A member may not share a name at file scope either: that might be a macro, or the member's own type.
+bool bd_is_free(const bd_writer *writer, const void *scope, const char *name) {
+    return !is_reserved(name) && !bd_map_get(&writer->names, NULL, name) &&
+           !(scope && bd_map_get(&writer->names, scope, name));
+}
+
+static void fail(bd_writer *writer) {
+    writer->out->failed = true;
+}
+
+void *bd_writer_take(bd_writer *writer, size_t count, size_t size) {
+    void *items = writer->out->failed ? NULL : bd_arena_zeroed(&writer->arena, count, size);
+    if (!items)
+        fail(writer);
+    return items;
+}
+
+static const char *keep_scratch(bd_writer *writer) {
+    const bd_text *scratch = &writer->scratch;
+    const char *copy = scratch->failed || writer->out->failed
+                           ? NULL
+                           : bd_arena_string(&writer->arena, scratch->data, scratch->size);
+    if (!copy)
+        fail(writer);
+    return copy ? copy : "";
+}
+
+static void clear_scratch(bd_writer *writer) {
+    writer->scratch.size = 0;
+    bd_text_add(&writer->scratch, "");
+}
+
+static const char *format_string(bd_writer *writer, const char *format, va_list arguments) BD_PRINTF(2, 0);
+static const char *format_string(bd_writer *writer, const char *format, va_list arguments) {
+    clear_scratch(writer);
+    bd_text_format_list(&writer->scratch, format, arguments);
+    return keep_scratch(writer);
+}
+
+const char *bd_string(bd_writer *writer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *string = format_string(writer, format, arguments);
+    va_end(arguments);
+    return string;
+}
+
+static const char *take(bd_writer *writer, const void *scope, const char *name) {
+    if (!bd_map_put(&writer->names, scope, name, writer))
+        fail(writer);
+    return name;
+}
+
+// A WGSL name may hold letters that some compiler refuses. Each becomes its number, as `u0301`.
+static void add_identifier(bd_text *text, const char *name) {
+    while (*name) {
+        size_t size = identifier_span(name);
+        bd_text_append(text, name, size);
+        uint32_t point;
+        if (size == 0) {
+            size = bd_utf8_decode(name, &point);
+            bd_text_format(text, "u%04" PRIX32, point);
+        }
+        name += size;
+    }
+}
+
+// Takes the name in the scratch text, or the first free one that underscores after it give.
+static const char *claim_scratch(bd_writer *writer, const void *scope) {
+    enum { MOST_UNDERSCORES = 16 }; // Past this a number is added, so that time stays linear.
+    bd_text *name = &writer->scratch;
+    for (size_t added = 0; !name->failed && !bd_is_free(writer, scope, name->data); added++) {
+        if (added < MOST_UNDERSCORES)
+            bd_text_add(name, "_");
+        else
+            bd_text_format(name, "%zu_", writer->names.count);
+    }
+    return take(writer, scope, keep_scratch(writer));
+}
+
+const char *bd_claim(bd_writer *writer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *wanted = format_string(writer, format, arguments);
+    va_end(arguments);
+    clear_scratch(writer);
+    bd_text_add(&writer->scratch, writer->prefix);
+    bd_text_add(&writer->scratch, "_");
+    add_identifier(&writer->scratch, wanted);
+    return claim_scratch(writer, NULL);
+}
+
+const char *bd_claim_member(bd_writer *writer, const void *scope, const char *wanted) {
+    clear_scratch(writer);
+    add_identifier(&writer->scratch, wanted);
+    return claim_scratch(writer, scope);
+}
+
+void bd_claim_members(bd_writer *writer, const char **names, size_t count) {
+    bool *kept = bd_writer_take(writer, count, sizeof *kept);
+    for (size_t i = 0; kept && i < count; i++) {
+        kept[i] = bd_is_identifier(names[i]) && bd_is_free(writer, names, names[i]);
+        if (kept[i])
+            take(writer, names, names[i]);
+    }
+    for (size_t i = 0; kept && i < count; i++)
+        if (!kept[i])
+            names[i] = bd_claim_member(writer, names, names[i]);
+}
+
+bool bd_reserve_names(bd_writer *writer) {
+    for (size_t i = 0; i < writer->desc->type_count; i++) {
+        const char *type = writer->desc->types[i].to;
+        take(writer, NULL, type);
+    }
+    // The reserved names that end in an underscore.
+    take(writer, NULL, "WEBGPU_H_");
+    take(writer, NULL, "WGPU_H_");
+    return !writer->out->failed;
+}
+
+const char *bd_prefix_of(bd_writer *writer, const char *path) {
+    const char *name = bd_file_name(path), *dot = strrchr(name, '.');
+    const char *end = dot && dot != name ? dot : name + strlen(name);
+    clear_scratch(writer);
+    for (const char *at = name; at < end;) {
+        const size_t size = identifier_character(at);
+        bd_text_append(&writer->scratch, size > 0 ? at : "_", BD_MAX(size, 1));
+        at += BD_MAX(size, 1);
+        while (size == 0 && at < end && bd_utf8_continues(*at))
+            at++;
+    }
+    const char *stem = keep_scratch(writer);
+    // A prefix such as `bd` would make every name one of a reserved family.
+    if (bd_is_identifier(stem) && !is_reserved(bd_string(writer, "%s_x", stem)))
+        return stem;
+    return bd_string(writer, is_digit((unsigned char)*stem) ? "_%s" : "wgsl_%s", stem);
+}

@@ -1,0 +1,54 @@
+#include "codegen/map.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+typedef struct bd_map_entry {
+    const void *scope;
+    const char *name;
+    void *value; // NULL in a free entry.
+} bd_map_entry;
+
+static bd_map_entry *find(const bd_map *map, const void *scope, const char *name) {
+    size_t index = (size_t)bd_hash_bytes((uintptr_t)scope, name, strlen(name));
+    for (;; index++) {
+        bd_map_entry *entry = &map->entries[index & (map->capacity - 1)];
+        if (!entry->value || (entry->scope == scope && strcmp(entry->name, name) == 0))
+            return entry;
+    }
+}
+
+void *bd_map_get(const bd_map *map, const void *scope, const char *name) {
+    return map->count > 0 ? find(map, scope, name ? name : "")->value : NULL;
+}
+
+static bool grow(bd_map *map) {
+    bd_map larger = *map;
+    larger.capacity = BD_MAX(map->capacity * 2, 128);
+    larger.entries = bd_allocate(&map->allocator, larger.capacity * sizeof(bd_map_entry));
+    if (!larger.entries)
+        return false;
+    for (size_t i = 0; i < map->capacity; i++)
+        if (map->entries[i].value)
+            *find(&larger, map->entries[i].scope, map->entries[i].name) = map->entries[i];
+    bd_map_free(map);
+    *map = larger;
+    return true;
+}
+
+bool bd_map_put(bd_map *map, const void *scope, const char *name, void *value) {
+    if (map->count >= map->capacity / 4 * 3 && !grow(map))
+        return false;
+    const bd_map_entry wanted = {scope, name ? name : "", value};
+    bd_map_entry *entry = find(map, scope, wanted.name);
+    map->count += !entry->value;
+    *entry = wanted;
+    return true;
+}
+
+void bd_map_free(bd_map *map) {
+    bd_free(&map->allocator, map->entries, map->capacity * sizeof(bd_map_entry));
+    *map = (bd_map){.allocator = map->allocator};
+}
