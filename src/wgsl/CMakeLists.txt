@@ -7,5 +7,5 @@ bindery_library(wgsl
     types.c literal.c convert.c evaluate.c specifier.c construct.c operators.c builtins.c packing.c
     bind.c resolve.c reflect.c entry_point.c usage.c
     edit.c translate.c hazards.c review.c
-    path.c comment.c
+    path.c comment.c vertex.c
   PRIVATE $<$<BOOL:${UNIX}>:m>)
