@@ -1,0 +1,79 @@
+// Includes point one way: a layer uses only the layers, and the outside headers, that its row lists.
+#include "base/memory.h"
+#include "support/support.h"
+
+#include <string.h>
+
+#define ISO_C                                                                                             \
+    " assert.h ctype.h errno.h float.h inttypes.h limits.h locale.h math.h setjmp.h stdalign.h stdarg.h " \
+    "stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h "
+#define BASE ISO_C "base/ bindery/base.h "
+#define WGSL_API BASE "bindery/wgsl.h bindery/batch.h "
+#define GPU_API WGSL_API "bindery/error.h bindery/webgpu.h bindery/gpu.h bindery/gpu_inline.h "
+
+// The first row whose path begins the file's own is the one that holds.
+static const struct {
+    const char *path, *allowed;
+} rules[] = {
+    {"include/bindery/base.h", ISO_C},
+    {"include/bindery/wgsl.h", ISO_C "bindery/base.h "},
+    {"include/bindery/batch.h", ISO_C "bindery/base.h bindery/wgsl.h "},
+    {"include/bindery/webgpu.h", " webgpu.h webgpu/ "},
+    {"include/", ISO_C
+     "bindery/base.h bindery/wgsl.h bindery/error.h bindery/webgpu.h bindery/gpu.h bindery/gpu_inline.h "},
+    {"src/base/os_posix.c", BASE "fcntl.h poll.h pthread.h signal.h spawn.h sys/ unistd.h "},
+    {"src/base/os_windows.c", BASE "conio.h fcntl.h io.h process.h sys/ windows.h "},
+    {"src/base/", BASE},
+    {"src/wgsl/", WGSL_API "wgsl/ "},
+    {"src/codegen/", WGSL_API "wgsl/ codegen/ "},
+    {"src/gpu/native.c", GPU_API "gpu/ wgpu.h webgpu/ "},
+    {"src/gpu/", GPU_API "wgsl/ gpu/ "},
+    {"src/app/surface.c", GPU_API "app/ GLFW/ objc/ "},
+    {"src/app/", GPU_API "gpu/native.h app/ bindery/app.h GLFW/ png.h "},
+    {"src/cli/", GPU_API "wgsl/ codegen/ cli/ bindery/app.h "},
+};
+
+static bool may_include(const char *file, const char *header) {
+    const char *folder = bd_test_format(" %.*s/ ", (int)strcspn(header, "/"), header);
+    for (size_t i = 0; i < BD_COUNT(rules); i++)
+        if (strncmp(file, rules[i].path, strlen(rules[i].path)) == 0)
+            return !strstr(header, "..") && (strstr(rules[i].allowed, bd_test_format(" %s ", header)) ||
+                                             strstr(rules[i].allowed, folder));
+    return false;
+}
+
+static void the_rules_refuse_an_include_that_points_back(void **state) {
+    (void)state;
+    assert_true(may_include("src/gpu/frame.c", "base/text.h"));
+    assert_false(may_include("src/gpu/frame.c", "bindery/app.h"));
+    assert_false(may_include("src/gpu/frame.c", "wgpu.h"));
+    assert_false(may_include("src/wgsl/lexer.c", "codegen/output.h"));
+    assert_false(may_include("src/wgsl/lexer.c", "unistd.h"));
+}
+
+static void every_include_keeps_to_the_rules(void **state) {
+    (void)state;
+    char *lines = bd_test_succeed(&(bd_test_command){BD_LIST("grep", "-rE", "--include=*.[ch]",
+                                                             "^ *# *include *[<\"]", "include", "src"),
+                                                     .folder = SOURCE_DIR})
+                      .out;
+    int faults = 0;
+    for (char *file = strtok(lines, "\n"); file; file = strtok(NULL, "\n")) {
+        char *header = strpbrk(file, "<\"") + 1;
+        header[strcspn(header, ">\"")] = '\0';
+        file[strcspn(file, ":")] = '\0';
+        if (!may_include(file, header)) {
+            print_error("%s may not include %s\n", file, header);
+            faults++;
+        }
+    }
+    assert_int_equal(faults, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_rules_refuse_an_include_that_points_back),
+        cmocka_unit_test(every_include_keeps_to_the_rules),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
