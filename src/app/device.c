@@ -72,7 +72,7 @@ bool bd_device_fail(const bd_device_desc *desc, bd_error_code code, const char *
     if (desc->on_error)
         desc->on_error(&(bd_error){.code = code, .message = text}, desc->user);
     else
-        fprintf(stderr, "bindery: %s: %s\n", bd_error_name(code), text);
+        fprintf(stderr, "bindery: error: %s [%s]\n", text, bd_error_name(code));
     return false;
 }
 

@@ -92,14 +92,6 @@ static bool blame_ffmpeg(const bd_output *output) {
                           output->options->output);
 }
 
-static bool exists(const char *path) {
-    bd_text found = {0};
-    bd_destination kind;
-    const bool is_file = bd_os_find_destination(path, &found, &kind) == 0 && kind == BD_DESTINATION_FILE;
-    bd_text_free(&found);
-    return is_file;
-}
-
 static void encode(void *user) {
     encoding *job = user;
     const size_t size = bd_picture_size(&job->picture);
@@ -116,7 +108,7 @@ static bool await(const bd_output *output, encoding *job) {
 }
 
 static bool may_write(const bd_output *output, const bd_gpu *gpu, const char *path) {
-    return bd_gpu_error_count(gpu) == 0 || !exists(path) ||
+    return bd_gpu_error_count(gpu) == 0 || !bd_os_file_stamp(path).modified ||
            bd_device_fail(output->errors, BD_ERROR_FILE, "'%s' stays as it was, because this run had errors",
                           path);
 }

@@ -13,7 +13,17 @@ void bd_os_sleep(double seconds);
 bool bd_os_is_terminal(FILE *stream);
 unsigned long bd_os_process_id(void);
 
+// Appends what has arrived on standard input, without waiting. False once no more can come.
+bool bd_os_read_input(bd_text *text);
+
 // ---- Files -------------------------------------------------------------------------------------
+
+// Any save changes one of these, also a save by renaming. All zero if `path` is no regular file.
+typedef struct bd_file_stamp {
+    uint64_t size, modified, identity;
+} bd_file_stamp;
+
+bd_file_stamp bd_os_file_stamp(const char *path);
 
 typedef enum bd_destination {
     BD_DESTINATION_NEW,

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
@@ -35,7 +36,34 @@ unsigned long bd_os_process_id(void) {
     return (unsigned long)getpid();
 }
 
+bool bd_os_read_input(bd_text *text) {
+    // A job in the background would be stopped for reading its terminal.
+    const pid_t foreground = tcgetpgrp(STDIN_FILENO);
+    if ((foreground >= 0 && foreground != getpgrp()) ||
+        poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) <= 0)
+        return true;
+    char bytes[4096];
+    const ssize_t size = read(STDIN_FILENO, bytes, sizeof bytes);
+    if (size > 0)
+        bd_text_append(text, bytes, (size_t)size);
+    return size > 0 || (size < 0 && (errno == EINTR || errno == EAGAIN));
+}
+
 // ---- Files -------------------------------------------------------------------------------------
+
+bd_file_stamp bd_os_file_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return (bd_file_stamp){0};
+#ifdef __APPLE__
+    const long nanoseconds = status.st_mtimensec;
+#else
+    const long nanoseconds = status.st_mtim.tv_nsec;
+#endif
+    return (bd_file_stamp){.size = (uint64_t)status.st_size,
+                           .modified = (uint64_t)status.st_mtime * 1000000000 + (uint64_t)nanoseconds,
+                           .identity = status.st_ino};
+}
 
 const char *bd_os_file_name(const char *path) {
     const char *slash = strrchr(path, '/');

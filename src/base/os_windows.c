@@ -48,7 +48,48 @@ unsigned long bd_os_process_id(void) {
     return GetCurrentProcessId();
 }
 
+// A console's read waits for a whole line, so it begins only once Enter is among the events.
+static bool console_has_line(HANDLE console) {
+    INPUT_RECORD events[1024];
+    DWORD count = 0;
+    PeekConsoleInputA(console, events, sizeof events / sizeof *events, &count);
+    for (DWORD i = 0; i < count; i++)
+        if (events[i].EventType == KEY_EVENT && events[i].Event.KeyEvent.bKeyDown &&
+            events[i].Event.KeyEvent.uChar.AsciiChar == '\r')
+            return true;
+    return false;
+}
+
+bool bd_os_read_input(bd_text *text) {
+    HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
+    DWORD size = 1;
+    if (GetFileType(input) == FILE_TYPE_PIPE && !PeekNamedPipe(input, NULL, 0, NULL, &size, NULL))
+        return false;
+    if (size == 0 || (bd_os_is_terminal(stdin) && !console_has_line(input)))
+        return true;
+    char bytes[4096];
+    if (!ReadFile(input, bytes, sizeof bytes, &size, NULL))
+        return false;
+    bd_text_append(text, bytes, size);
+    return size > 0;
+}
+
 // ---- Files -------------------------------------------------------------------------------------
+
+static uint64_t join(DWORD high, DWORD low) {
+    return (uint64_t)high << 32 | low;
+}
+
+bd_file_stamp bd_os_file_stamp(const char *path) {
+    WIN32_FILE_ATTRIBUTE_DATA file;
+    if (!GetFileAttributesExA(path, GetFileExInfoStandard, &file) ||
+        (file.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY))
+        return (bd_file_stamp){0};
+    return (bd_file_stamp){
+        .size = join(file.nFileSizeHigh, file.nFileSizeLow),
+        .modified = join(file.ftLastWriteTime.dwHighDateTime, file.ftLastWriteTime.dwLowDateTime),
+        .identity = join(file.ftCreationTime.dwHighDateTime, file.ftCreationTime.dwLowDateTime)};
+}
 
 const char *bd_os_file_name(const char *path) {
     const char *name = path;

@@ -8,7 +8,7 @@
     " assert.h ctype.h errno.h float.h inttypes.h limits.h locale.h math.h setjmp.h stdalign.h stdarg.h " \
     "stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h "
 #define BASE ISO_C "base/ bindery/base.h "
-#define WGSL_API BASE "bindery/wgsl.h bindery/batch.h "
+#define WGSL_API BASE "bindery/wgsl.h bindery/batch.h bindery/vertex.h "
 #define GPU_API WGSL_API "bindery/error.h bindery/webgpu.h bindery/gpu.h bindery/gpu_inline.h "
 
 // The first row whose path begins the file's own is the one that holds.
