@@ -28,6 +28,7 @@ typedef struct bd_batch_desc {
     uint32_t instance_bits;
 
     uint32_t max_inter_stage_variables; // The device's limit. Default: 16.
+    uint32_t max_storage_buffers;       // The device's limit for one stage. Default: 8.
     bd_dialect dialect;
     bd_allocator allocator;
 } bd_batch_desc;

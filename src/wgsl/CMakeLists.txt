@@ -8,4 +8,5 @@ bindery_library(wgsl
     bind.c resolve.c reflect.c entry_point.c usage.c
     edit.c translate.c hazards.c review.c
     path.c comment.c vertex.c
+    batch.c batch_trace.c batch_write.c
   PRIVATE $<$<BOOL:${UNIX}>:m>)
