@@ -5,18 +5,18 @@
 
 #include <string.h>
 
-static _Noreturn void fail_undeclared(bd_front *front, uint32_t token) {
+static _Noreturn void fail_undeclared(bd_front *front, const bd_declaration *user, uint32_t token) {
     if (bd_symbol_role(front->tokens.items[token].value) == BD_ROLE_RESERVED)
         bd_fail(front, token, "'%.*s' is a reserved word of WGSL, and means nothing", BD_SPELL(front, token));
     bd_nearest nearest = {.wanted = bd_token_text(front, token), .wanted_size = bd_token_size(front, token)};
     enum { MOST_CANDIDATES = 20000 };
-    for (uint32_t other = token - BD_MIN(token - 1, MOST_CANDIDATES / 10); other < token; other++)
-        if (front->tokens.items[other].kind == BD_TOKEN_LOCAL ||
-            front->tokens.items[other - 1].kind == BD_TOKEN_LET ||
-            front->tokens.items[other - 1].kind == BD_TOKEN_VAR)
-            if (front->tokens.items[other].kind != BD_TOKEN_NAME ||
-                front->tokens.items[other].value != front->tokens.items[token].value)
-                bd_nearest_offer(&nearest, bd_copy_token(front, other));
+    uint32_t local = front->local_end;
+    while (local > 1 && front->locals[local - 1].name > token)
+        local--;
+    for (uint32_t offered = 0;
+         --local > 0 && offered < MOST_CANDIDATES && front->locals[local].name > user->tokens.first;
+         offered++)
+        bd_nearest_offer(&nearest, bd_copy_token(front, front->locals[local].name));
     for (uint32_t i = 1; i < BD_MIN(front->declaration_end, MOST_CANDIDATES); i++)
         bd_nearest_offer(&nearest, bd_copy_token(front, front->declarations[i]->name));
     for (uint32_t word = 0; word < BD_WORD_COUNT; word++)
@@ -32,7 +32,7 @@ static _Noreturn void fail_undeclared(bd_front *front, uint32_t token) {
 static void check_predeclared(bd_front *front, bd_declaration *user, uint32_t token, uint32_t symbol) {
     if (bd_symbol_role(symbol) <= BD_ROLE_RESERVED) {
         if (!(front->features & BD_FEATURE_UNKNOWN))
-            fail_undeclared(front, token);
+            fail_undeclared(front, user, token);
         return;
     }
     const bd_word *word = &bd_words[symbol];
@@ -40,7 +40,7 @@ static void check_predeclared(bd_front *front, bd_declaration *user, uint32_t to
         bd_fail(front, token, "%s needs the f16 extension; add 'enable f16;' at the top of the file",
                 word->text);
     if (word->stage)
-        *(word->stage == BD_STAGE_FRAGMENT ? &user->only_fragment : &user->only_compute) = token;
+        *(word->stage == BD_STAGE_FRAGMENT ? &user->derives : &user->synchronizes) = token;
 }
 
 // Marks with `visit` the declarations that this one already needs.

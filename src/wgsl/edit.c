@@ -24,8 +24,9 @@ void bd_edit_bytes(bd_editor *editor, bd_range bytes, const char *format, ...) {
     bd_text_format_list(&editor->texts, format, arguments);
     va_end(arguments);
     if (!BD_ARRAY_PUSH(&editor->texts.allocator, editor->edits,
-                       (bd_edit){bytes, {first, (uint32_t)editor->texts.size}}))
+                       (bd_edit){bytes, {first, (uint32_t)editor->texts.size}, editor->reason}))
         editor->texts.failed = true;
+    editor->reason = NULL;
 }
 
 static int compare_edits(const void *left, const void *right) {

@@ -7,6 +7,7 @@
 typedef struct bd_edit {
     bd_range bytes; // What it replaces in the source.
     bd_range text;  // With what, in the editor's `texts`.
+    const char *reason;
 } bd_edit;
 
 // Once memory runs out it takes nothing more, and only applying reports that.
@@ -14,6 +15,7 @@ typedef struct bd_editor {
     const bd_front *front;
     BD_ARRAY(bd_edit) edits;
     bd_text texts;
+    const char *reason; // What the next edit mends, for a review to warn of. An edit resets it to NULL.
 } bd_editor;
 
 bd_editor bd_editor_begin(const bd_front *front);
@@ -37,7 +39,9 @@ bd_source *bd_editor_finish(bd_editor *editor);
 
 void bd_editor_free(bd_editor *editor);
 
-// Adds the edits that bd_module_translate makes (translate.c).
+// Adds the edits that bd_module_translate makes (translate.c), and the part of them that only
+// wgpu-native 27 needs (wgpu_27.c).
 void bd_edit_for_dialect(bd_editor *editor, bd_dialect dialect);
+void bd_edit_for_wgpu_27(bd_editor *editor);
 
 #endif

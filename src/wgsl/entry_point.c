@@ -246,6 +246,7 @@ void bd_reflect_entry_point(bd_front *front, const bd_declaration *function, bd_
     reflect_outputs(front, function, entry_point);
     if (function->stage == BD_STAGE_COMPUTE)
         reflect_workgroup_size(front, function, entry_point);
-    refuse_stage(front, entry_point, function->only_fragment, BD_STAGE_FRAGMENT);
-    refuse_stage(front, entry_point, function->only_compute, BD_STAGE_COMPUTE);
+    refuse_stage(front, entry_point, function->derives, BD_STAGE_FRAGMENT);
+    refuse_stage(front, entry_point, function->discards, BD_STAGE_FRAGMENT);
+    refuse_stage(front, entry_point, function->synchronizes, BD_STAGE_COMPUTE);
 }

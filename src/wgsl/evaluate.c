@@ -32,6 +32,20 @@ uint32_t bd_require_word(bd_front *front, const bd_value *value, bd_role role, c
     return symbol;
 }
 
+bd_value bd_note_fold(bd_front *front, uint32_t first_token, bd_value value) {
+    value.flags = 0;
+    BD_PUSH(front, front->folds, (bd_fold){first_token, value});
+    return value;
+}
+
+// A value's token is its expression's first, but for parentheses.
+static uint32_t argument_start(const bd_front *front, uint32_t token) {
+    const bd_token *tokens = front->tokens.items;
+    while (tokens[token - 1].kind == BD_TOKEN_OPEN_PAREN && tokens[token - 2].kind != BD_TOKEN_NAME)
+        token--;
+    return token;
+}
+
 uint32_t bd_require_integer(bd_front *front, const bd_value *value, uint32_t least, const char *what) {
     bd_require_numbers(front, value);
     if (value->kind == BD_VALUE_OPAQUE)
@@ -45,6 +59,8 @@ uint32_t bd_require_integer(bd_front *front, const bd_value *value, uint32_t lea
     if (integer < least || integer > UINT32_MAX)
         bd_fail(front, value->token, "%s must be from %u to 4294967295, but is %lld", what, (unsigned)least,
                 (long long)integer);
+    if (value->flags & BD_VALUE_BEYOND_NAGA)
+        bd_note_fold(front, argument_start(front, value->token), *value);
     return (uint32_t)integer;
 }
 
@@ -146,6 +162,14 @@ static bd_value evaluate_member(bd_front *front, uint32_t token, bd_value whole)
     bd_fail(front, token, "%s has no member '%.*s'", whole.type->name, BD_SPELL(front, token));
 }
 
+static bool is_beyond_naga(const bd_front *front, const bd_node *node, const bd_value *operands) {
+    if (node->kind == BD_NODE_BINARY)
+        return operands[0].type->kind == BD_TYPE_MATRIX || operands[1].type->kind == BD_TYPE_MATRIX;
+    const uint32_t symbol = front->tokens.items[node->token].value;
+    return node->kind == BD_NODE_CALL && operands[0].kind == BD_VALUE_WORD &&
+           bd_symbol_role(symbol) == BD_ROLE_CONST_FUNCTION && !bd_words[symbol].naga_evaluates;
+}
+
 // For every node that computes with numbers.
 static bd_value evaluate_operation(bd_front *front, const bd_node *node, bd_value *operands) {
     unsigned flags = 0;
@@ -156,6 +180,8 @@ static bd_value evaluate_operation(bd_front *front, const bd_node *node, bd_valu
         flags |= operands[i].flags;
         opaque |= operands[i].kind == BD_VALUE_OPAQUE;
     }
+    if (!opaque && is_beyond_naga(front, node, operands))
+        flags |= BD_VALUE_BEYOND_NAGA;
     bd_value result;
     if (opaque)
         result = (bd_value){0};
@@ -179,8 +205,8 @@ static bd_value evaluate_operation(bd_front *front, const bd_node *node, bd_valu
 
 // Whether the left operand of && or || settles the result, so that the right one is not evaluated.
 static bool settles(const bd_value *left, unsigned operation) {
-    return left->kind == BD_VALUE_NUMBERS && left->type == bd_scalar_type(BD_SCALAR_BOOL) && !left->flags &&
-           left->numbers[0].integer == (operation == BD_TOKEN_OR_OR);
+    return left->kind == BD_VALUE_NUMBERS && left->type == bd_scalar_type(BD_SCALAR_BOOL) &&
+           !(left->flags & BD_VALUE_OVERRIDDEN) && left->numbers[0].integer == (operation == BD_TOKEN_OR_OR);
 }
 
 bd_value bd_evaluate(bd_front *front, uint32_t expression) {

@@ -20,6 +20,9 @@ void bd_require_numbers(bd_front *front, const bd_value *value);
 const bd_type *bd_require_type(bd_front *front, const bd_value *value);
 uint32_t bd_require_word(bd_front *front, const bd_value *value, bd_role role, const char *what);
 
+// Records that the expression from `first_token` on has this value, and returns it as if so written.
+bd_value bd_note_fold(bd_front *front, uint32_t first_token, bd_value value);
+
 // A constant integer from `least` up, which `what` names in messages.
 uint32_t bd_require_integer(bd_front *front, const bd_value *value, uint32_t least, const char *what);
 

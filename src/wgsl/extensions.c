@@ -30,6 +30,25 @@ const bd_extension *bd_find_extension(const bd_front *front, bd_token_kind direc
     return NULL;
 }
 
+uint32_t bd_find_features(const bd_front *front) {
+    const bd_token *tokens = front->tokens.items;
+    uint32_t features = 0,
+             left = front->token_counts[BD_TOKEN_ENABLE] + front->token_counts[BD_TOKEN_REQUIRES];
+    for (uint32_t token = 1; left > 0; token++) {
+        const bd_token_kind directive = tokens[token].kind;
+        if (directive != BD_TOKEN_ENABLE && directive != BD_TOKEN_REQUIRES)
+            continue;
+        left--;
+        for (uint32_t name = token + 1; tokens[name].kind == BD_TOKEN_NAME; name += 2) {
+            const bd_extension *extension = bd_find_extension(front, directive, name);
+            features |= extension ? extension->features : BD_FEATURE_UNKNOWN;
+            if (tokens[name + 1].kind != BD_TOKEN_COMMA)
+                break;
+        }
+    }
+    return features;
+}
+
 void bd_reflect_extensions(bd_front *front) {
     const bd_token *tokens = front->tokens.items;
     size_t most = 0, count = 0;

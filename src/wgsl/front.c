@@ -37,6 +37,7 @@ void bd_module_destroy(bd_module *module) {
     BD_ARRAY_FREE(&front->arena.allocator, front->diagnostics);
     BD_ARRAY_FREE(&front->arena.allocator, front->tokens);
     BD_ARRAY_FREE(&front->arena.allocator, front->pairs);
+    BD_ARRAY_FREE(&front->arena.allocator, front->folds);
     bd_arena_free(&front->arena);
 }
 
@@ -106,7 +107,7 @@ uint32_t bd_argument_end(const bd_front *front, uint32_t token) {
         if (bd_token_opens(found))
             token = found.value;
         else if (found.kind == BD_TOKEN_COMMA || found.kind == BD_TOKEN_CLOSE_PAREN ||
-                 found.kind == BD_TOKEN_CLOSE_TEMPLATE)
+                 found.kind == BD_TOKEN_CLOSE_TEMPLATE || found.kind == BD_TOKEN_SEMICOLON)
             return token;
     }
 }

@@ -59,12 +59,14 @@ typedef struct bd_front {
     uint32_t kind_counts[BD_DECLARATION_ASSERTION + 1];
     bd_directive *directives;
     uint32_t directive_count;
-    uint32_t statement_attribute; // The `@` of the first attribute on a statement, or 0.
-    uint32_t features;            // bd_feature bits.
+    uint32_t attribute_count, local_end;
+    uint32_t longest_chain, longest_chain_token; // Of `else if`, or of operators in a long expression.
+    uint32_t features;                           // bd_feature bits.
 
     uint32_t *order; // The declarations, each after those that it names; declaration_end - 1 of them.
     uint32_t *needs;
     BD_ARRAY(bd_pair) pairs;
+    BD_ARRAY(bd_fold) folds;
     bd_value *stack;   // The evaluator's.
     const char *fault; // What went wrong in the arithmetic of the node being evaluated.
 } bd_front;
@@ -142,7 +144,7 @@ static inline uint32_t bd_token_end(const bd_front *front, uint32_t token) {
 bool bd_token_is(const bd_front *front, uint32_t token, const char *text);
 const char *bd_copy_token(bd_front *front, uint32_t token);
 
-// The `,` or closing bracket that ends the argument that starts at `token`.
+// The `,`, `;` or closing bracket that ends the argument or initialiser that starts at `token`.
 uint32_t bd_argument_end(const bd_front *front, uint32_t token);
 
 // The attribute of that word among `attributes`, or NULL.

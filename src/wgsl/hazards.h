@@ -4,8 +4,17 @@
 
 #include "wgsl/front.h"
 
-// The first hazard in a declaration from `*use` on, which it moves past it. Returns its token, or 0.
-uint32_t bd_next_hazard(const bd_front *front, const bd_declaration *declaration, uint32_t *use,
-                        const char **message);
+#define BD_INNER_POINTER_MESSAGE                                                                         \
+    "wgpu-native 27 aborts when a function is passed a pointer to a member or an element; copy it to a " \
+    "local 'var', pass a pointer to that, and copy it back"
+
+// The token of the next such pointer in a declaration, or 0. It looks from `*use` on, and moves that.
+uint32_t bd_next_inner_pointer(const bd_front *front, const bd_declaration *declaration, uint32_t *use);
+
+// naga recurses once for each link of a chain. This many overflow a stack of 8 MiB.
+enum { BD_LONGEST_NAGA_CHAIN = 4000 };
+#define BD_LONG_CHAIN_MESSAGE                                                                            \
+    "wgpu-native 27 runs out of stack on a chain of thousands of operators or 'else if'; split it with " \
+    "'let', or use 'switch'"
 
 #endif

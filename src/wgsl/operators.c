@@ -68,13 +68,20 @@ static bd_number integer_arithmetic(bd_front *front, bd_token_kind operation, bd
     }
 }
 
-static double real_arithmetic(bd_token_kind operation, double a, double b) {
+// a - b * trunc(a / b), with each step rounded as Dawn rounds it
+static double remainder_of(bd_front *front, bd_scalar scalar, double a, double b) {
+    const double quotient = bd_fit_real(front, scalar, b == 0 ? NAN : a / b).real;
+    return a - bd_fit_real(front, scalar, b * trunc(quotient)).real;
+}
+
+static double real_arithmetic(bd_front *front, bd_token_kind operation, bd_scalar scalar, double a,
+                              double b) {
     switch (operation) {
     case BD_TOKEN_PLUS: return a + b;
     case BD_TOKEN_MINUS: return a - b;
     case BD_TOKEN_STAR: return a * b;
     case BD_TOKEN_SLASH: return b == 0 ? NAN : a / b;
-    default: return fmod(a, b);
+    default: return remainder_of(front, scalar, a, b);
     }
 }
 
@@ -99,7 +106,7 @@ bd_number bd_arithmetic(bd_front *front, bd_token_kind operation, bd_scalar scal
     if (compares(operation))
         return (bd_number){.integer = compare(operation, real ? a.real < b.real : a.integer < b.integer,
                                               real ? a.real > b.real : a.integer > b.integer)};
-    return real ? bd_fit_real(front, scalar, real_arithmetic(operation, a.real, b.real))
+    return real ? bd_fit_real(front, scalar, real_arithmetic(front, operation, scalar, a.real, b.real))
                 : integer_arithmetic(front, operation, scalar, a.integer, b.integer);
 }
 

@@ -83,12 +83,13 @@ static void parse_arguments(bd_parser *parser, bd_attribute *attribute, bool tak
 static void parse_attribute(bd_parser *parser, bd_attribute *attribute) {
     bd_front *front = parser->front;
     *attribute = (bd_attribute){.tokens.first = bd_expect(parser, BD_TOKEN_AT, "'@'")};
-    attribute->word = parser->next->value;
     if (bd_accept(parser, BD_TOKEN_DIAGNOSTIC)) {
+        attribute->word = BD_WORD_diagnostic;
         bd_parse_diagnostic_control(parser);
     } else {
         const uint32_t name = bd_expect(parser, BD_TOKEN_NAME, "an attribute's name");
-        const attribute_rule *rule = find_rule(attribute->word);
+        const attribute_rule *rule = find_rule(parser->tokens[name].value);
+        attribute->word = rule ? rule->word : 0;
         if (!rule && !(front->features & BD_FEATURE_UNKNOWN))
             fail_unknown(front, name);
         if (bd_sees(parser, BD_TOKEN_OPEN_PAREN) && (!rule || rule->most > 0))
@@ -104,16 +105,18 @@ static void parse_attribute(bd_parser *parser, bd_attribute *attribute) {
 }
 
 bd_range bd_parse_attributes(bd_parser *parser) {
-    const uint32_t first = parser->attribute_count;
+    bd_front *front = parser->front;
+    const uint32_t first = front->attribute_count;
     while (bd_sees(parser, BD_TOKEN_AT))
-        parse_attribute(parser, &parser->front->attributes[parser->attribute_count++]);
-    return (bd_range){first, parser->attribute_count};
+        parse_attribute(parser, &front->attributes[front->attribute_count++]);
+    return (bd_range){first, front->attribute_count};
 }
 
 void bd_check_attributes(bd_parser *parser, bd_range attributes, bd_site site, const char *site_name) {
     uint32_t seen = 0;
     for (uint32_t i = attributes.first; i < attributes.end; i++) {
-        const bd_attribute *attribute = &parser->front->attributes[i];
+        bd_attribute *attribute = &parser->front->attributes[i];
+        attribute->on_statement = site == BD_SITE_STATEMENT;
         const attribute_rule *rule = find_rule(attribute->word);
         if (!rule)
             continue;

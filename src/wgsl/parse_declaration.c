@@ -98,7 +98,8 @@ static void parse_alias(bd_parser *parser, bd_declaration *declaration) {
 // const_assert: 'const_assert' expression
 void bd_parse_assertion(bd_parser *parser, bd_declaration *declaration) {
     declaration->kind = BD_DECLARATION_ASSERTION;
-    declaration->name = bd_expect(parser, BD_TOKEN_CONST_ASSERT, "'const_assert'");
+    declaration->name = declaration->equals = bd_expect(parser, BD_TOKEN_CONST_ASSERT, "'const_assert'");
+    declaration->place = place_of(parser, declaration->name);
     declaration->initializer = bd_parse_tree(parser, bd_parse_expression);
 }
 
@@ -225,11 +226,9 @@ static void parse_directive(bd_parser *parser) {
     if (parser->next++->kind == BD_TOKEN_DIAGNOSTIC) {
         bd_parse_diagnostic_control(parser);
     } else {
-        do {
-            const uint32_t name = bd_expect(parser, BD_TOKEN_NAME, "a name");
-            const bd_extension *extension = bd_find_extension(front, parser->tokens[first].kind, name);
-            front->features |= extension ? extension->features : BD_FEATURE_UNKNOWN;
-        } while (bd_accept(parser, BD_TOKEN_COMMA) && !bd_sees(parser, BD_TOKEN_SEMICOLON));
+        do
+            bd_expect(parser, BD_TOKEN_NAME, "a name");
+        while (bd_accept(parser, BD_TOKEN_COMMA) && !bd_sees(parser, BD_TOKEN_SEMICOLON));
     }
     const uint32_t last = bd_expect(parser, BD_TOKEN_SEMICOLON, "';'");
     front->directives[front->directive_count++] = (bd_directive){{first, last + 1}, late};
@@ -256,7 +255,7 @@ static bd_parser begin(bd_front *front) {
         BD_TAKE(front, bd_directive,
                 counts[BD_TOKEN_ENABLE] + counts[BD_TOKEN_REQUIRES] + counts[BD_TOKEN_DIAGNOSTIC]);
     front->declaration_end = 1;
-    front->directive_count = front->statement_attribute = 0;
+    front->directive_count = front->attribute_count = front->longest_chain = 0;
     memset(front->kind_counts, 0, sizeof front->kind_counts);
     return (bd_parser){.front = front,
                        .tokens = front->tokens.items,
@@ -268,6 +267,7 @@ static bd_parser begin(bd_front *front) {
 // translation_unit: global_directive* (global_decl | ';')*
 void bd_parse(bd_front *front) {
     bd_parser parser = begin(front);
+    front->features = bd_find_features(front);
     while (!bd_sees(&parser, BD_TOKEN_END)) {
         if (bd_sees(&parser, BD_TOKEN_ENABLE) || bd_sees(&parser, BD_TOKEN_REQUIRES) ||
             bd_sees(&parser, BD_TOKEN_DIAGNOSTIC))
@@ -275,6 +275,7 @@ void bd_parse(bd_front *front) {
         else if (!bd_accept(&parser, BD_TOKEN_SEMICOLON))
             parse_declaration(&parser);
     }
+    front->local_end = parser.local_count;
     front->stack = BD_TAKE(front, bd_value, parser.tallest_stack);
 }
 

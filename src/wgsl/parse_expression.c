@@ -52,7 +52,8 @@ static inline bd_use *take_name(bd_parser *parser) {
         return NULL;
     }
     bd_use *use = &parser->front->uses[parser->use_count++];
-    *use = (bd_use){.token = index & 0xffffff, .in_loop = parser->in_loop};
+    *use =
+        (bd_use){.token = index & 0xffffff, .in_loop = parser->in_loop, .unreachable = parser->unreachable};
     return use;
 }
 
@@ -213,6 +214,16 @@ static void finish_short_circuit(bd_parser *parser) {
     }
 }
 
+static void note_operators(bd_parser *parser, uint32_t first) {
+    uint32_t count = 0;
+    for (uint32_t token = first; token < bd_here(parser); token++) {
+        count += parser->tokens[token].kind >= BD_TOKEN_STAR;
+        if (bd_token_opens(parser->tokens[token]))
+            token = parser->tokens[token].value;
+    }
+    bd_note_chain(parser, first, count);
+}
+
 // expression: short_circuit_expression
 //           | unary_expression (('&' unary_expression)+ | ('|' unary_expression)+ | ('^' unary_expression)+)
 void bd_parse_expression(bd_parser *parser) {
@@ -220,11 +231,14 @@ void bd_parse_expression(bd_parser *parser) {
     const bd_token_kind kind = parser->next->kind;
     if (kind < BD_TOKEN_STAR)
         return;
+    const uint32_t first_operator = bd_here(parser);
     if (sees_from(parser, BD_TOKEN_AND, BD_TOKEN_XOR))
         while (bd_sees(parser, kind))
             parse_operator_and_unary(parser);
     else
         finish_short_circuit(parser);
+    if (bd_here(parser) - first_operator > 1000)
+        note_operators(parser, first_operator);
     if (parser->next->kind >= BD_TOKEN_STAR)
         bd_fail(parser->front, bd_here(parser),
                 "WGSL gives '%.*s' no precedence against the operator before it; add parentheses",

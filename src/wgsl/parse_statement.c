@@ -142,21 +142,20 @@ static void parse_return(bd_parser *parser) {
 // ---- Blocks ------------------------------------------------------------------------------------
 
 static void parse_statement_attributes(bd_parser *parser) {
-    if (!bd_sees(parser, BD_TOKEN_AT))
-        return;
-    if (!parser->front->statement_attribute)
-        parser->front->statement_attribute = bd_here(parser);
-    bd_check_attributes(parser, bd_parse_attributes(parser), BD_SITE_STATEMENT, "a statement");
+    if (bd_sees(parser, BD_TOKEN_AT))
+        bd_check_attributes(parser, bd_parse_attributes(parser), BD_SITE_STATEMENT, "a statement");
 }
 
 // block: attribute* '{' statement* ending? '}', in the current scope
 static void parse_block(bd_parser *parser, void (*parse_ending)(bd_parser *)) {
     parse_statement_attributes(parser);
     const uint32_t open = bd_open(parser, BD_TOKEN_OPEN_BRACE, "'{'");
+    const bool unreachable = parser->unreachable;
     while (!bd_sees(parser, BD_TOKEN_CLOSE_BRACE) && !bd_sees(parser, BD_TOKEN_CONTINUING) &&
            !bd_sees(parser, BD_TOKEN_END) &&
            !(bd_sees(parser, BD_TOKEN_BREAK) && parser->next[1].kind == BD_TOKEN_IF))
         parse_statement(parser);
+    parser->unreachable = unreachable;
     if (parse_ending && !bd_sees(parser, BD_TOKEN_CLOSE_BRACE))
         parse_ending(parser);
     bd_close(parser, open, BD_TOKEN_CLOSE_BRACE, "'}'");
@@ -172,7 +171,9 @@ static void parse_compound(bd_parser *parser, void (*parse_ending)(bd_parser *))
 // if_statement: 'if' expression compound_statement ('else' 'if' expression compound_statement)*
 //               ('else' compound_statement)?
 static void parse_if(bd_parser *parser) {
-    while (bd_accept(parser, BD_TOKEN_IF)) {
+    const uint32_t first = bd_here(parser);
+    for (uint32_t count = 1; bd_accept(parser, BD_TOKEN_IF); count++) {
+        bd_note_chain(parser, first, count);
         bd_parse_expression(parser);
         parse_compound(parser, NULL);
         if (!bd_accept(parser, BD_TOKEN_ELSE))
@@ -283,17 +284,20 @@ static void parse_statement(bd_parser *parser) {
     }
     if (attributed)
         bd_fail_expected(parser, "a block, 'if', 'switch' or a loop after the attribute");
-    switch (parser->next->kind) {
+    const bd_token_kind kind = parser->next->kind;
+    switch (kind) {
     case BD_TOKEN_SEMICOLON: break;
     case BD_TOKEN_RETURN: parse_return(parser); break;
     case BD_TOKEN_BREAK: parse_jump(parser, parser->can_break, "must stand in a loop or a switch"); break;
     case BD_TOKEN_CONTINUE: parse_jump(parser, parser->can_continue, "must stand in a loop"); break;
     case BD_TOKEN_DISCARD:
-        parser->function->only_fragment = bd_expect(parser, BD_TOKEN_DISCARD, "'discard'");
+        parser->function->discards = bd_expect(parser, BD_TOKEN_DISCARD, "'discard'");
         break;
     case BD_TOKEN_CONST_ASSERT: bd_parse_assertion(parser, add_constant(parser)); break;
     default: parse_declaration_or_update(parser); break;
     }
+    parser->unreachable |= kind == BD_TOKEN_RETURN || kind == BD_TOKEN_BREAK || kind == BD_TOKEN_CONTINUE ||
+                           kind == BD_TOKEN_DISCARD;
     bd_expect(parser, BD_TOKEN_SEMICOLON, "';'");
 }
 

@@ -16,11 +16,11 @@ typedef struct bd_parser {
 
     bool keeps_nodes; // False in a function's body, where only uses are recorded.
     uint32_t node_count, stack_height, tallest_stack;
-    uint32_t use_count, attribute_count, typed_name_count;
+    uint32_t use_count, typed_name_count;
 
     uint32_t local_count, top_local, scope_start;
     bd_declaration *function, *last_constant;
-    bool in_loop, can_break, can_continue, in_continuing;
+    bool unreachable, in_loop, can_break, can_continue, in_continuing;
 } bd_parser;
 
 // Where an attribute may stand.
@@ -74,6 +74,13 @@ static inline uint32_t bd_open(bd_parser *parser, bd_token_kind kind, const char
 static inline void bd_close(bd_parser *parser, uint32_t open, bd_token_kind kind, const char *what) {
     parser->tokens[open].value = bd_expect(parser, kind, what);
     parser->depth--;
+}
+
+static inline void bd_note_chain(bd_parser *parser, uint32_t token, uint32_t length) {
+    if (length > parser->front->longest_chain) {
+        parser->front->longest_chain = length;
+        parser->front->longest_chain_token = token;
+    }
 }
 
 // parse_expression.c

@@ -1,6 +1,8 @@
 // Gives each declaration its type or value, after those that it names, and checks the rules on it.
 #include "wgsl/evaluate.h"
 
+#include "base/nearest.h"
+
 // The value of a declaration's initialiser, in its declared type if it has one.
 static bd_value evaluate_initializer(bd_front *front, const bd_declaration *declaration) {
     const bd_type *type = declaration->type ? bd_evaluate_type(front, declaration->type) : NULL;
@@ -16,6 +18,8 @@ static bd_value evaluate_initializer(bd_front *front, const bd_declaration *decl
     front->fault = NULL;
     if (value.kind == BD_VALUE_OPAQUE)
         value.type = type ? type : &bd_opaque_type.type;
+    else if (value.flags == BD_VALUE_BEYOND_NAGA && bd_is_numeric(bd_innermost(value.type)))
+        value = bd_note_fold(front, declaration->equals + 1, value);
     return value;
 }
 
@@ -62,7 +66,7 @@ static unsigned apply_layout_attributes(bd_front *front, const bd_typed_name *fi
         const bd_attribute *attribute = &front->attributes[i];
         const bool aligns = attribute->word == BD_WORD_align;
         // An unknown attribute might move the member.
-        if (attribute->word >= BD_WORD_COUNT)
+        if (!attribute->word)
             traits |= BD_TRAIT_OPAQUE;
         if (!aligns && attribute->word != BD_WORD_size)
             continue;
@@ -269,8 +273,39 @@ static void check_call(bd_front *front, bd_declaration *caller, const bd_use *us
     if (use->argument_count != BD_MIN(wanted, 255))
         bd_fail(front, use->token, "'%.*s' takes %u arguments, but has %u", BD_SPELL(front, use->token),
                 (unsigned)wanted, use->argument_count);
-    caller->only_fragment = BD_MAX(caller->only_fragment, callee->only_fragment);
-    caller->only_compute = BD_MAX(caller->only_compute, callee->only_compute);
+    caller->derives = BD_MAX(caller->derives, callee->derives);
+    caller->discards = BD_MAX(caller->discards, callee->discards);
+    caller->synchronizes = BD_MAX(caller->synchronizes, callee->synchronizes);
+}
+
+static _Noreturn void fail_member(bd_front *front, const bd_type *type, uint32_t token) {
+    bd_nearest nearest = {.wanted = bd_token_text(front, token), .wanted_size = bd_token_size(front, token)};
+    for (size_t i = 0; i < type->member_count; i++)
+        bd_nearest_offer(&nearest, type->members[i].name);
+    bd_fail(front, token, "%s has no member '%.*s'; %s '%s'?", type->name, BD_SPELL(front, token),
+            nearest.best ? "did you mean" : "did you mean one such as",
+            nearest.best ? nearest.best : type->members[0].name);
+}
+
+// Follows the members and indices after a variable's name. A huge struct is left to the compiler.
+static void check_accesses(bd_front *front, const bd_type *type, uint32_t token) {
+    const bd_token *tokens = front->tokens.items;
+    for (;;) {
+        if (type->kind == BD_TYPE_ARRAY && tokens[token].kind == BD_TOKEN_OPEN_BRACKET) {
+            type = type->element;
+            token = tokens[token].value + 1;
+            continue;
+        }
+        if (!bd_facts(type)->declaration || tokens[token].kind != BD_TOKEN_DOT || type->member_count > 100)
+            return;
+        const bd_typed_name *fields = bd_fields_of(front, type);
+        size_t i = 0;
+        while (tokens[fields[i].name].value != tokens[token + 1].value)
+            if (++i == type->member_count)
+                fail_member(front, type, token + 1);
+        type = type->members[i].type;
+        token += 2;
+    }
 }
 
 // The mistakes that show without the types of the body's expressions.
@@ -291,6 +326,8 @@ static void check_uses(bd_front *front, bd_declaration *function) {
                 front, use->token,
                 "'%.*s' is read-only; to write to it, declare it var<storage, read_write> or var<private>",
                 BD_SPELL(front, use->token));
+        else if (used->kind == BD_DECLARATION_VAR)
+            check_accesses(front, used->value.type, use->token + 1u);
     }
 }
 
@@ -312,15 +349,29 @@ static void resolve_stage(bd_front *front, bd_declaration *function) {
     }
 }
 
-static void resolve_function(bd_front *front, bd_declaration *function) {
-    resolve_stage(front, function);
-    // An entry point's types are evaluated with its inputs and outputs.
-    for (uint32_t i = function->fields.first; i < function->fields.end && !function->stage; i++)
-        bd_evaluate_type(front, front->typed_names[i].type);
-    if (function->type && !function->stage &&
-        bd_has_trait(bd_evaluate_type(front, function->type), BD_TRAITS_UNCONSTRUCTIBLE))
+static const bd_type *resolve_plain_value(bd_front *front, bd_range attributes, uint32_t type) {
+    if (attributes.first < attributes.end && front->attributes[attributes.first].word)
+        bd_fail(
+            front, front->attributes[attributes.first].tokens.first,
+            "only an entry point has inputs and outputs; give the function @vertex, @fragment or @compute");
+    return bd_evaluate_type(front, type);
+}
+
+// An entry point's header is evaluated with its inputs and outputs.
+static void resolve_plain_header(bd_front *front, const bd_declaration *function) {
+    for (uint32_t i = function->fields.first; i < function->fields.end; i++)
+        resolve_plain_value(front, front->typed_names[i].attributes, front->typed_names[i].type);
+    if (function->type &&
+        bd_has_trait(resolve_plain_value(front, function->result_attributes, function->type),
+                     BD_TRAITS_UNCONSTRUCTIBLE))
         bd_fail(front, front->nodes[function->type].token,
                 "a function can return only plain data of a fixed size");
+}
+
+static void resolve_function(bd_front *front, bd_declaration *function) {
+    resolve_stage(front, function);
+    if (!function->stage)
+        resolve_plain_header(front, function);
     for (bd_declaration *constant = function->next_constant; constant; constant = constant->next_constant)
         (constant->kind == BD_DECLARATION_CONST ? resolve_const : resolve_assertion)(front, constant);
     check_uses(front, function);

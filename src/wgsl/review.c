@@ -1,103 +1,195 @@
-// Warnings about a valid module: what wgpu-native 27 cannot run, and what passes WebGPU's default limits.
-#include "wgsl/extensions.h"
+// Warnings about a valid module that will not run everywhere.
+#include "wgsl/review.h"
+
+#include "wgsl/edit.h"
 #include "wgsl/hazards.h"
 #include "wgsl/layout.h"
-#include "wgsl/types.h"
 
-#include <string.h>
-
-typedef struct reviewer {
-    bd_review review; // First, so that a review's address is its reviewer's.
-    bd_arena arena;
-    const bd_front *front;
-    bd_cursor cursor;
-    bool out_of_memory;
-    uint32_t *marks, *reached; // One item for each declaration.
-    bd_diagnostic warnings[BD_MAX_WARNINGS];
-} reviewer;
-
-BD_PRINTF(3, 4)
-static void warn(reviewer *self, uint32_t offset, const char *format, ...) {
-    if (self->review.warning_count == BD_MAX_WARNINGS)
+void bd_review_warn(bd_reviewer *reviewer, uint32_t offset, const char *format, ...) {
+    size_t at = reviewer->warnings.count;
+    while (at < BD_MAX_WARNINGS && at > 0 && reviewer->offsets[at - 1] > offset)
+        at--;
+    if (at == BD_MAX_WARNINGS || (at > 0 && reviewer->offsets[at - 1] == offset) || reviewer->out_of_memory)
         return;
+    bd_diagnostic warning;
     va_list arguments;
     va_start(arguments, format);
-    self->out_of_memory |=
-        !bd_diagnose(&self->arena, &self->warnings[self->review.warning_count++], BD_SEVERITY_WARNING,
-                     bd_spot_at(self->front, &self->cursor, offset), format, arguments);
+    reviewer->out_of_memory =
+        !bd_diagnose(&reviewer->arena, &warning, BD_SEVERITY_WARNING,
+                     bd_spot_at(reviewer->front, &reviewer->cursor, offset), format, arguments) ||
+        !BD_ARRAY_RESERVE(&reviewer->arena.allocator, reviewer->warnings, 1);
     va_end(arguments);
+    if (reviewer->out_of_memory)
+        return;
+    for (size_t i = reviewer->warnings.count++; i > at; i--) {
+        reviewer->warnings.items[i] = reviewer->warnings.items[i - 1];
+        reviewer->offsets[i] = reviewer->offsets[i - 1];
+    }
+    reviewer->warnings.items[at] = warning;
+    reviewer->offsets[at] = offset;
 }
 
-static uint32_t offset_of(const reviewer *self, uint32_t token) {
-    return self->front->tokens.items[token].offset;
+static uint32_t offset_of(const bd_reviewer *reviewer, uint32_t token) {
+    return reviewer->front->tokens.items[token].offset;
 }
 
-// ---- Uniform layout ----------------------------------------------------------------------------
+// ---- Variables ---------------------------------------------------------------------------------
 
-#define NEEDS_FEATURE "wgpu-native 27 lacks the language feature uniform_buffer_standard_layout, "
+#define STRICT_UNIFORMS \
+    "in a uniform, which wgpu-native 27 and any browser without uniform_buffer_standard_layout refuse"
 
-// Each struct is visited once, however many uniforms hold it.
-static void review_uniform(reviewer *self, const bd_type *type, const char *name, uint32_t offset) {
+// `seen` marks structs by their declarations, so that each is visited once.
+static void review_uniform(bd_reviewer *reviewer, bool *seen, const bd_type *type, const char *name,
+                           uint32_t offset) {
     for (; type->kind == BD_TYPE_ARRAY; type = type->element)
         if (type->stride % 16 != 0)
-            warn(self, offset,
-                 "'%s' has a stride of %u in a uniform; " NEEDS_FEATURE
-                 "so use elements of a multiple of 16 bytes, such as vec4f, or var<storage>",
-                 name, (unsigned)type->stride);
-    if (type->kind != BD_TYPE_STRUCT || self->marks[bd_facts(type)->declaration])
+            bd_review_warn(reviewer, offset,
+                           "'%s' has a stride of %u bytes " STRICT_UNIFORMS
+                           "; use elements of a multiple of 16 bytes, such as vec4f, or var<storage>",
+                           name, (unsigned)type->stride);
+    if (type->kind != BD_TYPE_STRUCT || seen[bd_facts(type)->declaration])
         return;
-    self->marks[bd_facts(type)->declaration] = UINT32_MAX;
+    seen[bd_facts(type)->declaration] = true;
     for (const bd_member *member = type->members; member < type->members + type->member_count; member++) {
         const bd_member *before = member > type->members ? member - 1 : NULL;
-        if (member->offset % bd_uniform_align(member->type) % 16 != 0)
-            warn(self, member->place.offset,
-                 "'%s' starts at byte %u in a uniform; " NEEDS_FEATURE "so give it @align(16)", member->name,
-                 (unsigned)member->offset);
+        review_uniform(reviewer, seen, member->type, member->name, member->place.offset);
+        if (member->offset % bd_uniform_align(member->type) != 0)
+            bd_review_warn(reviewer, member->place.offset,
+                           "'%s' starts at byte %u " STRICT_UNIFORMS "; give it @align(16)", member->name,
+                           (unsigned)member->offset);
         else if (before && before->type->kind == BD_TYPE_STRUCT &&
                  member->offset - before->offset < bd_align_up(before->type->size, 16))
-            warn(self, member->place.offset,
-                 "'%s' starts only %u bytes after the struct '%s' in a uniform; " NEEDS_FEATURE
-                 "so give it @align(16)",
-                 member->name, (unsigned)(member->offset - before->offset), before->name);
-        review_uniform(self, member->type, member->name, member->place.offset);
+            bd_review_warn(
+                reviewer, member->place.offset,
+                "'%s' starts only %u bytes into the 16-byte rows of the struct '%s' " STRICT_UNIFORMS
+                "; give it @align(16)",
+                member->name, (unsigned)(member->offset - before->offset), before->name);
     }
 }
 
-static void review_module(reviewer *self) {
-    const bd_front *front = self->front;
-    const bd_module *module = &front->module;
-    for (const bd_binding *binding = module->bindings; binding < module->bindings + module->binding_count;
-         binding++)
-        if (binding->space == BD_SPACE_UNIFORM)
-            review_uniform(self, binding->type, binding->name, binding->place.offset);
-    for (uint32_t i = 1; i < front->declaration_end; i++) {
-        const char *message;
-        for (uint32_t use = front->declarations[i]->uses.first, token;
-             (token = bd_next_hazard(front, front->declarations[i], &use, &message)) != 0;)
-            warn(self, offset_of(self, token), "%s", message);
+static void review_variable(bd_reviewer *reviewer, bool *seen, const bd_declaration *variable) {
+    const bd_type *type = variable->value.type;
+    const uint32_t offset = variable->place.offset;
+    if (variable->space == BD_WORD_uniform)
+        review_uniform(reviewer, seen, type, variable->binding->name, offset);
+    if (type->size > 1 << 30)
+        bd_review_warn(reviewer, offset,
+                       "wgpu-native 27 refuses a type of more than 1 GiB; use an array without a count");
+    if (type->kind == BD_TYPE_TEXTURE && type->texture.kind == BD_TEXTURE_EXTERNAL)
+        bd_review_warn(reviewer, offset, "wgpu-native 27 has no texture_external; use texture_2d<f32>");
+    if (bd_has_trait(type, BD_TRAIT_WIDE_ATOMIC))
+        bd_review_warn(reviewer, offset, "wgpu-native 27 has no atomic<vec2u>; use two atomic<u32>");
+    if (!variable->binding || variable->binding->space != BD_SPACE_IMMEDIATE)
+        return;
+    if (bd_has_trait(type, BD_TRAIT_F16))
+        bd_review_warn(reviewer, offset,
+                       "wgpu-native 27 refuses f16 in an immediate; use f32, or var<uniform>");
+    bd_review_warn(reviewer, offset_of(reviewer, variable->tokens.first),
+                   "browsers know only var<immediate>, and wgpu-native 27 only var<push_constant>; Bindery "
+                   "writes the right one for each, but elsewhere use var<uniform>");
+}
+
+// ---- Functions ---------------------------------------------------------------------------------
+
+// The word that a parameter's type, or the alias that it names, starts with; and that token.
+static uint32_t type_word(const bd_front *front, uint32_t type, uint32_t *token) {
+    for (int step = 0; step < 8; step++) {
+        *token = front->nodes[type].token;
+        const uint32_t symbol = front->tokens.items[*token].value, meaning = front->meanings[symbol];
+        if (!meaning)
+            return symbol;
+        if (front->declarations[meaning]->kind != BD_DECLARATION_ALIAS)
+            break;
+        type = front->declarations[meaning]->type;
     }
+    return 0;
+}
+
+static void review_function(bd_reviewer *reviewer, const bd_declaration *function) {
+    const bd_front *front = reviewer->front;
+    for (const bd_typed_name *parameter = front->typed_names + function->fields.first;
+         parameter < front->typed_names + function->fields.end; parameter++) {
+        uint32_t token;
+        const uint32_t word = type_word(front, parameter->type, &token);
+        const uint32_t space = word == BD_WORD_ptr ? front->tokens.items[token + 2].value : BD_WORD_function;
+        if (space != BD_WORD_function && space != BD_WORD_private)
+            bd_review_warn(reviewer, parameter->place.offset,
+                           "wgpu-native 27 takes pointer parameters only to 'function' and 'private'; use "
+                           "the variable directly, or pass a copy");
+    }
+    for (uint32_t use = function->uses.first, token;
+         (token = bd_next_inner_pointer(front, function, &use)) != 0;)
+        bd_review_warn(reviewer, offset_of(reviewer, token), BD_INNER_POINTER_MESSAGE);
+}
+
+static void review_varyings(bd_reviewer *reviewer, const bd_varying *varyings, size_t count) {
+    for (const bd_varying *varying = varyings; varying < varyings + count; varying++)
+        if (!varying->builtin && !varying->interpolation && bd_is_integer(varying->type->scalar))
+            bd_review_warn(reviewer, varying->place.offset,
+                           "'%s' passes an integer between stages, which browsers refuse without "
+                           "@interpolate(flat); add it",
+                           varying->name);
+}
+
+// ---- The whole ---------------------------------------------------------------------------------
+
+// What bd_module_translate mends is still wrong for whoever hands the file to wgpu-native as it is.
+static void review_rewrites(bd_reviewer *reviewer) {
+    bd_editor editor = bd_editor_begin(reviewer->front);
+    bd_edit_for_dialect(&editor, BD_DIALECT_WGPU_27);
+    reviewer->out_of_memory |= editor.texts.failed;
+    for (size_t i = 0; i < editor.edits.count; i++)
+        if (editor.edits.items[i].reason)
+            bd_review_warn(reviewer, editor.edits.items[i].bytes.first,
+                           "%s (Bindery does so in the source that it compiles)",
+                           editor.edits.items[i].reason);
+    bd_editor_free(&editor);
+}
+
+static void review_module(bd_reviewer *reviewer) {
+    const bd_front *front = reviewer->front;
+    bool *seen = BD_ARENA_NEW(&reviewer->arena, bool, front->declaration_end);
+    reviewer->out_of_memory = !seen;
+    for (uint32_t i = 1; seen && i < front->declaration_end; i++) {
+        const bd_declaration *declaration = front->declarations[i];
+        if (declaration->kind == BD_DECLARATION_VAR)
+            review_variable(reviewer, seen, declaration);
+        else if (declaration->kind == BD_DECLARATION_FUNCTION)
+            review_function(reviewer, declaration);
+        if (declaration->stage == BD_STAGE_VERTEX)
+            review_varyings(reviewer, declaration->entry_point->outputs,
+                            declaration->entry_point->output_count);
+        else if (declaration->stage == BD_STAGE_FRAGMENT)
+            review_varyings(reviewer, declaration->entry_point->inputs,
+                            declaration->entry_point->input_count);
+    }
+    if (front->longest_chain > BD_LONGEST_NAGA_CHAIN)
+        bd_review_warn(reviewer, offset_of(reviewer, front->longest_chain_token), BD_LONG_CHAIN_MESSAGE);
+    bd_review_uniformity(reviewer);
+    bd_review_limits(reviewer);
+    review_rewrites(reviewer);
 }
 
 bd_review *bd_module_review(const bd_module *module) {
     const bd_front *front = bd_front_of(module);
     bd_arena arena = {.allocator = front->arena.allocator};
-    reviewer *self = bd_arena_take(&arena, sizeof *self);
-    if (!self)
+    bd_reviewer *reviewer = bd_arena_take(&arena, sizeof *reviewer);
+    if (!reviewer)
         return NULL;
-    memset(self, 0, offsetof(reviewer, warnings));
-    self->review.warnings = self->warnings;
-    self->arena = arena;
-    self->front = front;
-    self->marks = BD_ARENA_NEW(&self->arena, uint32_t, front->declaration_end);
-    if (self->marks && module->valid)
-        review_module(self);
-    if (self->marks && !self->out_of_memory)
-        return &self->review;
-    bd_review_destroy(&self->review);
+    *reviewer = (bd_reviewer){.arena = arena, .front = front};
+    if (module->valid)
+        review_module(reviewer);
+    reviewer->review = (bd_review){reviewer->warnings.items, reviewer->warnings.count};
+    if (!reviewer->out_of_memory)
+        return &reviewer->review;
+    bd_review_destroy(&reviewer->review);
     return NULL;
 }
 
 void bd_review_destroy(bd_review *review) {
-    if (review)
-        bd_arena_free(&((reviewer *)review)->arena);
+    if (!review)
+        return;
+    bd_reviewer *reviewer = (bd_reviewer *)review;
+    BD_ARRAY_FREE(&reviewer->arena.allocator, reviewer->warnings);
+    bd_arena_free(&reviewer->arena);
 }

@@ -94,7 +94,8 @@ typedef struct bd_node {
 } bd_node;
 
 typedef struct bd_attribute {
-    uint32_t word;   // Its name's symbol, such as BD_WORD_location.
+    uint32_t word : 24; // Such as BD_WORD_location; 0 for an unknown extension's.
+    uint32_t on_statement : 1;
     bd_range tokens; // From the `@`; the first argument is at tokens.first + 3.
     uint32_t argument_count;
     uint32_t arguments[3]; // Expressions, or tokens for @builtin, @interpolate and @diagnostic.
@@ -112,7 +113,8 @@ typedef struct bd_typed_name {
 // One mention of a name that is not a local.
 typedef struct bd_use {
     uint32_t token : 24;
-    uint32_t in_loop : 1; // In the body, the condition or the update of a loop.
+    uint32_t in_loop : 1;     // In the body, the condition or the update of a loop.
+    uint32_t unreachable : 1; // It follows a jump in its block or in one around it.
     uint32_t called : 1;
     uint32_t assigned : 1;       // It, or a part of it, stands left of an assignment.
     uint32_t declaration : 24;   // 0 for a predeclared name.
@@ -151,7 +153,8 @@ typedef struct bd_declaration {
         };
         struct {
             bd_range result_attributes;
-            uint32_t body; // The token `{`.
+            uint32_t body;            // The token `{`.
+            uint32_t workgroup_bytes; // What an entry point's var<workgroup> take, up to UINT32_MAX.
         };
     };
     struct bd_declaration *next_constant; // Links a function to the consts and assertions in its body.
@@ -160,7 +163,8 @@ typedef struct bd_declaration {
     bd_value value; // What its name means in an expression. A var has only the type.
     bd_range needs; // In the front's `needs`: the declarations that it names, once each.
     bd_range pairs; // A function's, in the front's `pairs`.
-    uint32_t only_fragment, only_compute; // A token that ties a function to that stage, or 0.
+    // In a function or one that it calls, or 0: a derivative, a `discard` and a barrier.
+    uint32_t derives, discards, synchronizes;
     uint32_t visit;
     uint16_t space; // A var's address space as a word, such as BD_WORD_uniform; 0 for a handle.
     uint8_t access; // A var's bd_access.

@@ -21,8 +21,11 @@
 #define SERIES(x, terms) \
     (1 + ((terms) > 1) * (x) + ((terms) > 2) * SQUARE(x) + ((terms) > 3) * SQUARE(x) * (x))
 
-#define TRAITS(s) \
-    ((s) == BD_SCALAR_BOOL ? BD_TRAIT_BOOL : (s) >= BD_SCALAR_ABSTRACT_INT ? BD_TRAIT_ABSTRACT : 0)
+#define TRAITS(s)                                        \
+    ((s) == BD_SCALAR_BOOL           ? BD_TRAIT_BOOL     \
+     : (s) >= BD_SCALAR_ABSTRACT_INT ? BD_TRAIT_ABSTRACT \
+     : (s) == BD_SCALAR_F16          ? BD_TRAIT_F16      \
+                                     : 0)
 #define WIDTH(s) ((s) == BD_SCALAR_F16 ? 2 : 4)
 #define NUMERIC(s, columns, rows, spelling, bytes, ...)                                       \
     [(s)-1][(columns)-1][(rows)-1] = {                                                        \
@@ -30,7 +33,7 @@
                  .scalar = (s),                                                               \
                  .size = (bytes),                                                             \
                  .align = BD_VECTOR_ALIGN(WIDTH(s), rows),                                    \
-                 .host_shareable = TRAITS(s) == 0,                                            \
+                 .host_shareable = !(TRAITS(s) & ~BD_TRAITS_SHAREABLE),                       \
                  .fingerprint = SCALAR_CODE(s) * SERIES(SHIFT(WIDTH(s)), rows) *              \
                                     SERIES(SHIFT(BD_VECTOR_ALIGN(WIDTH(s), rows)), columns) + \
                                 SIZE_CODE * (bytes),                                          \
@@ -127,7 +130,7 @@ static void finish(bd_front *front, uint32_t token, bd_type_facts *facts, uint64
     facts->type.size = (uint32_t)size;
     facts->type.fingerprint += SIZE_CODE * size;
     facts->type.runtime_sized = facts->traits & BD_TRAIT_RUNTIME_COUNT;
-    facts->type.host_shareable = !(facts->traits & ~(BD_TRAIT_ATOMIC | BD_TRAIT_RUNTIME_COUNT));
+    facts->type.host_shareable = !(facts->traits & ~BD_TRAITS_SHAREABLE);
 }
 
 const bd_type *bd_make_array(bd_front *front, uint32_t token, const bd_type *element, uint32_t count,
@@ -160,7 +163,7 @@ const bd_type *bd_make_atomic(bd_front *front, const bd_type *held) {
     *atomic = *bd_facts(held);
     atomic->type.kind = BD_TYPE_ATOMIC;
     atomic->type.name = join(front, (const char *[]){"atomic<", held->name, ">", NULL});
-    atomic->traits |= BD_TRAIT_ATOMIC;
+    atomic->traits |= held->kind == BD_TYPE_VECTOR ? BD_TRAIT_ATOMIC | BD_TRAIT_WIDE_ATOMIC : BD_TRAIT_ATOMIC;
     return &atomic->type;
 }
 

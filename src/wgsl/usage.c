@@ -172,8 +172,9 @@ static void check_stage(bd_front *front, const bd_entry_point *entry_point, cons
 }
 
 // `keys` holds the declarations of the variables and overrides that the entry point reaches.
-static void list_resources(bd_front *front, bd_entry_point *entry_point, uint64_t *keys, size_t count,
+static void list_resources(bd_front *front, bd_declaration *function, uint64_t *keys, size_t count,
                            size_t override_count) {
+    bd_entry_point *entry_point = function->entry_point;
     sort_keys(front, keys, count);
     const bd_binding **bindings = BD_TAKE(front, const bd_binding *, count - override_count);
     const bd_override **overrides = BD_TAKE(front, const bd_override *, override_count);
@@ -186,6 +187,9 @@ static void list_resources(bd_front *front, bd_entry_point *entry_point, uint64_
             continue;
         }
         check_stage(front, entry_point, declaration);
+        if (declaration->space == BD_WORD_workgroup)
+            function->workgroup_bytes = (uint32_t)BD_MIN(
+                function->workgroup_bytes + bd_round_up(declaration->value.type->size, 16), UINT32_MAX);
         bd_binding *binding = declaration->binding;
         if (!binding)
             continue;
@@ -245,7 +249,7 @@ void bd_trace_usage(bd_front *front) {
                 keys[key_count++] = reached[i];
             override_count += kind == BD_DECLARATION_OVERRIDE;
         }
-        list_resources(front, front->declarations[root]->entry_point, keys, key_count, override_count);
+        list_resources(front, front->declarations[root], keys, key_count, override_count);
         if (front->pairs.count > 0)
             list_samplings(front, front->declarations[root]->entry_point, reached, count);
     }

@@ -12,8 +12,9 @@ typedef enum bd_value_kind {
 } bd_value_kind;
 
 typedef enum bd_value_flag {
-    BD_VALUE_OVERRIDDEN = 1, // It depends on an override, so a fault in its arithmetic only makes it UNSET.
-    BD_VALUE_UNSET = 2,      // Its type is right, but its numbers mean nothing.
+    BD_VALUE_OVERRIDDEN = 1,  // It depends on an override, so a fault in its arithmetic only makes it UNSET.
+    BD_VALUE_UNSET = 2,       // Its type is right, but its numbers mean nothing.
+    BD_VALUE_BEYOND_NAGA = 4, // naga 27 could not have evaluated it.
 } bd_value_flag;
 
 typedef struct bd_value {
@@ -23,5 +24,11 @@ typedef struct bd_value {
     const bd_type *type;
     const bd_number *numbers;
 } bd_value;
+
+// An expression that naga 27 cannot evaluate, and the value to write in its place.
+typedef struct bd_fold {
+    uint32_t first_token;
+    bd_value value;
+} bd_fold;
 
 #endif

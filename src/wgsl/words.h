@@ -55,18 +55,21 @@
     X(r16snorm, F32) X(r16uint, U32) X(r16sint, I32) X(r16float, F32) X(rgb10a2unorm, F32) \
     X(rgb10a2uint, U32) X(rg11b10ufloat, F32)
 
-// The functions that a constant expression may call.
+// The functions that a constant expression may call, and whether naga 27 can evaluate them there.
 #define BD_CONST_FUNCTIONS(X) \
-    X(abs) X(acos) X(acosh) X(all) X(any) X(asin) X(asinh) X(atan) X(atan2) X(atanh) X(bitcast) X(ceil) \
-    X(clamp) X(cos) X(cosh) X(countLeadingZeros) X(countOneBits) X(countTrailingZeros) X(cross) X(degrees) \
-    X(determinant) X(distance) X(dot) X(dot4I8Packed) X(dot4U8Packed) X(exp) X(exp2) X(extractBits) \
-    X(faceForward) X(firstLeadingBit) X(firstTrailingBit) X(floor) X(fma) X(fract) X(frexp) X(insertBits) \
-    X(inverseSqrt) X(ldexp) X(length) X(log) X(log2) X(max) X(min) X(mix) X(modf) X(normalize) \
-    X(pack2x16float) X(pack2x16snorm) X(pack2x16unorm) X(pack4x8snorm) X(pack4x8unorm) X(pack4xI8) \
-    X(pack4xI8Clamp) X(pack4xU8) X(pack4xU8Clamp) X(pow) X(quantizeToF16) X(radians) X(reflect) X(refract) \
-    X(reverseBits) X(round) X(saturate) X(select) X(sign) X(sin) X(sinh) X(smoothstep) X(sqrt) X(step) \
-    X(tan) X(tanh) X(transpose) X(trunc) X(unpack2x16float) X(unpack2x16snorm) X(unpack2x16unorm) \
-    X(unpack4x8snorm) X(unpack4x8unorm) X(unpack4xI8) X(unpack4xU8)
+    X(abs, 1) X(acos, 1) X(acosh, 1) X(all, 1) X(any, 1) X(asin, 1) X(asinh, 1) X(atan, 1) X(atan2, 1) \
+    X(atanh, 1) X(bitcast, 0) X(ceil, 1) X(clamp, 1) X(cos, 1) X(cosh, 1) X(countLeadingZeros, 1) \
+    X(countOneBits, 1) X(countTrailingZeros, 1) X(cross, 1) X(degrees, 1) X(determinant, 0) X(distance, 0) \
+    X(dot, 0) X(dot4I8Packed, 1) X(dot4U8Packed, 1) X(exp, 1) X(exp2, 1) X(extractBits, 0) \
+    X(faceForward, 0) X(firstLeadingBit, 1) X(firstTrailingBit, 1) X(floor, 1) X(fma, 1) X(fract, 1) \
+    X(frexp, 0) X(insertBits, 0) X(inverseSqrt, 1) X(ldexp, 0) X(length, 0) X(log, 1) X(log2, 1) X(max, 1) \
+    X(min, 1) X(mix, 0) X(modf, 0) X(normalize, 0) X(pack2x16float, 0) X(pack2x16snorm, 0) \
+    X(pack2x16unorm, 0) X(pack4x8snorm, 0) X(pack4x8unorm, 0) X(pack4xI8, 0) X(pack4xI8Clamp, 0) \
+    X(pack4xU8, 0) X(pack4xU8Clamp, 0) X(pow, 1) X(quantizeToF16, 0) X(radians, 1) X(reflect, 0) \
+    X(refract, 0) X(reverseBits, 1) X(round, 1) X(saturate, 1) X(select, 1) X(sign, 1) X(sin, 1) X(sinh, 1) \
+    X(smoothstep, 0) X(sqrt, 1) X(step, 1) X(tan, 1) X(tanh, 1) X(transpose, 0) X(trunc, 1) \
+    X(unpack2x16float, 0) X(unpack2x16snorm, 0) X(unpack2x16unorm, 0) X(unpack4x8snorm, 0) \
+    X(unpack4x8unorm, 0) X(unpack4xI8, 0) X(unpack4xU8, 0)
 
 // The only stage that may call it, and whether it takes a sampler.
 #define BD_RUNTIME_FUNCTIONS(X) \
@@ -101,6 +104,11 @@
     X(subgroup_invocation_id) X(subgroup_id) X(num_subgroups) X(view_index) X(perspective) X(linear) X(flat) \
     X(center) X(centroid) X(sample) X(first) X(either) X(error) X(warning) X(info) X(off)
 
+// Plain names in WGSL, which naga 27 reserves.
+#define BD_NAGA_WORDS(X) \
+    X(signed) X(handle) X(f64) X(i64) X(u64) X(CompileShader) X(ComputeShader) X(DomainShader) \
+    X(GeometryShader) X(Hullshader)
+
 #define BD_RESERVED_WORDS(X) \
     X(NULL) X(Self) X(abstract) X(active) X(alignas) X(alignof) X(as) X(asm) X(asm_fragment) X(async) \
     X(attribute) X(auto) X(await) X(become) X(cast) X(catch) X(class) X(co_await) X(co_return) X(co_yield) \
@@ -124,8 +132,8 @@
 enum {
     BD_KEYWORDS(BD_WORD_ROW_ID) BD_NUMERIC_TYPES(BD_WORD_ROW_ID) BD_OTHER_TYPES(BD_WORD_ID)
     BD_CONTEXT_NAMES(BD_WORD_ID) BD_ADDRESS_SPACES(BD_WORD_ID) BD_ACCESS_MODES(BD_WORD_ROW_ID)
-    BD_CONST_FUNCTIONS(BD_WORD_ID) BD_RUNTIME_FUNCTIONS(BD_WORD_ROW_ID) BD_TEXTURE_TYPES(BD_WORD_ROW_ID)
-    BD_TEXEL_FORMATS(BD_WORD_ROW_ID) BD_RESERVED_WORDS(BD_WORD_ID)
+    BD_CONST_FUNCTIONS(BD_WORD_ROW_ID) BD_RUNTIME_FUNCTIONS(BD_WORD_ROW_ID) BD_TEXTURE_TYPES(BD_WORD_ROW_ID)
+    BD_TEXEL_FORMATS(BD_WORD_ROW_ID) BD_NAGA_WORDS(BD_WORD_ID) BD_RESERVED_WORDS(BD_WORD_ID)
     BD_WORD_COUNT
 };
 // clang-format on
@@ -133,6 +141,7 @@ enum {
 // What a word means in an expression, unless the shader declares that name itself.
 typedef enum bd_role {
     BD_ROLE_NONE,
+    BD_ROLE_NAGA_WORD,
     BD_ROLE_RESERVED,
     BD_ROLE_NUMERIC_TYPE,
     BD_ROLE_TEXTURE_TYPE,
@@ -159,6 +168,7 @@ typedef struct bd_word {
         };
         uint8_t access;
         uint8_t takes_sampler;
+        uint8_t naga_evaluates;
     };
 } bd_word;
 
