@@ -1,5 +1,5 @@
 # bindery_add_shaders(TARGET SHADERS file.wgsl...
-#                     [EMIT structs|webgpu|bindery] [PREFIX prefix... ] [HEADER name.h]
+#                     [EMIT structs|webgpu|bindery] [PREFIX prefix...] [HEADER name.h]
 #                     [INCLUDE_DIRECTORIES folder...] [DEFINES NAME[=VALUE]...]
 #                     [TYPES wgsl_type=c_type...] [TYPE_HEADERS header.h...])
 #
@@ -54,10 +54,16 @@ function(bindery_add_shaders target)
   _bindery_options(--type arg_TYPES)
   _bindery_options(--include arg_TYPE_HEADERS)
 
-  # Headers of included files have a folder of their own, searched second, so that they never take
-  # the place of a listed shader's.
+  # The headers of included files go in a folder for each call, because options differ between calls.
+  # It is searched after that of the listed shaders. CMake cannot know of those headers in advance, so
+  # each includes a stamp that it does know of.
   set(generated "${CMAKE_CURRENT_BINARY_DIR}/${target}_shaders")
-  target_include_directories(${target} PRIVATE "${generated}" "${generated}/included")
+  get_property(taken TARGET ${target} PROPERTY BINDERY_HEADERS)
+  list(LENGTH taken call)
+  set(included "${generated}/included${call}")
+  set(stamp "${included}/stamp.h")
+  target_include_directories(${target} PRIVATE "${generated}" "${included}")
+  set(headers "")
 
   foreach(shader IN LISTS arg_SHADERS)
     cmake_path(ABSOLUTE_PATH shader NORMALIZE)
@@ -66,31 +72,35 @@ function(bindery_add_shaders target)
     if(arg_HEADER)
       set(header "${generated}/${arg_HEADER}")
     endif()
-    get_property(taken TARGET ${target} PROPERTY BINDERY_HEADERS)
-    if(header IN_LIST taken)
+    if(header IN_LIST taken OR header IN_LIST headers)
       message(FATAL_ERROR "bindery_add_shaders: two shaders of '${target}' would both write ${header}. "
                           "Give ${shader} a call of its own, with HEADER and PREFIX.")
     endif()
-    set_property(TARGET ${target} APPEND PROPERTY BINDERY_HEADERS "${header}")
+    list(APPEND headers "${header}")
 
-    # An unchanged header keeps its time. Ninja remembers that the command ran; others would run it again.
+    # An unchanged header keeps its time. Ninja remembers that the command ran; others would run it
+    # again. The Makefile generators also add each depfile to their record of the earlier ones, so a
+    # deleted file would stay a dependency for ever, unless that record is made afresh.
     set(settle "")
     if(NOT CMAKE_GENERATOR MATCHES "Ninja")
-      set(settle COMMAND "${CMAKE_COMMAND}" -E touch "${header}")
+      set(settle COMMAND "${CMAKE_COMMAND}" -E touch "${header}"
+                 COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${target}.dir/compiler_depend.internal")
     endif()
     cmake_path(GET header PARENT_PATH header_folder)
-    file(MAKE_DIRECTORY "${header_folder}" "${generated}/included")
+    file(MAKE_DIRECTORY "${header_folder}" "${included}")
     add_custom_command(
       OUTPUT "${header}"
-      COMMAND "${program}" gen "${shader}" -o "${header}" --depfile "${header}.d"
-              --included-dir "${generated}/included" ${options}
+      COMMAND "${program}" gen "${shader}" -o "${header}" --depfile "${header}.d" --stamp "${stamp}" ${options}
       ${settle}
       DEPENDS "${shader}" "${program}"
       DEPFILE "${header}.d"
       COMMENT "Generating the header of ${name}"
       VERBATIM)
-    target_sources(${target} PRIVATE "${header}")
   endforeach()
+  add_custom_command(OUTPUT "${stamp}" COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}" DEPENDS ${headers}
+                     COMMENT "Stamping the shaders of ${target}" VERBATIM)
+  target_sources(${target} PRIVATE ${headers} "${stamp}")
+  set_property(TARGET ${target} APPEND PROPERTY BINDERY_HEADERS ${headers})
 endfunction()
 
 cmake_policy(POP)

@@ -20,21 +20,22 @@ static const char help[] =
     "  --type WGSL=C       Use your own type for a vector or matrix, as mat4x4f=mat4\n"
     "  --include HEADER    Include the header that declares your types\n"
     "  --depfile OUT.d     Write the files that OUT.h depends on, for Make or Ninja\n"
-    "  --included-dir DIR  Write the headers of included files to DIR\n" BD_COMMON_HELP "\n"
+    "  --stamp FILE        Write included files' headers beside FILE, and make them #include "
+    "it\n" BD_COMMON_HELP "\n"
     "Examples:\n"
     "  bindery gen scene.wgsl -o scene.wgsl.h\n"
     "  bindery gen scene.wgsl -o low.h --emit structs --prefix low -D MAX_LIGHTS=4\n"
     "  bindery gen scene.wgsl -o scene.wgsl.h --include cglm/cglm.h --type mat4x4f=mat4\n";
 
 // Every included file is composed again with all that it includes, so the sum needs a limit.
-enum { MOST_INCLUDED_SOURCE = 16 << 20 };
+enum { MOST_INCLUDED_OUTPUT = 16 << 20 };
 
 static const bd_allocator heap = {0};
 
 typedef struct request {
     bd_arguments arguments;
     bd_header_desc header;
-    char *output, *depfile, *included_dir;
+    char *output, *depfile, *stamp;
     BD_ARRAY(bd_renaming) prefixes, types;
     BD_ARRAY(const char *) includes;
 } request;
@@ -75,7 +76,7 @@ static void take_option(request *asked) {
         bd_arguments_stored(arguments, BD_ARRAY_PUSH(&heap, asked->includes, value));
     } else if (!bd_arguments_value(arguments, "-o", &asked->output) &&
                !bd_arguments_value(arguments, "--depfile", &asked->depfile) &&
-               !bd_arguments_value(arguments, "--included-dir", &asked->included_dir)) {
+               !bd_arguments_value(arguments, "--stamp", &asked->stamp)) {
         bd_arguments_common(arguments, help);
     }
 }
@@ -124,25 +125,43 @@ static bool write_depfile(const request *asked, const bd_module *module) {
     return written;
 }
 
+// Nobody named this path, so it may hold a file of the user's.
+static bool may_replace(const char *path) {
+    char start[sizeof BD_HEADER_START - 1];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return true;
+    const bool generated =
+        fread(start, sizeof start, 1, file) == 1 && memcmp(start, BD_HEADER_START, sizeof start) == 0;
+    fclose(file);
+    if (!generated)
+        fprintf(stderr, "%s: warning: Bindery did not write this file, so it is not replaced\n", path);
+    return generated;
+}
+
 // It is what `bindery gen` gives for that file by itself, so every shader that includes the file writes
 // the same bytes, in whatever order they run. A file that is not valid alone gets none.
-static bool write_included_header(const request *asked, const char *source, size_t *composed) {
+static bool write_included_header(const request *asked, const char *source, size_t *total_size) {
     bd_text path = {0}, output = bd_output_create();
-    if (asked->included_dir)
-        bd_text_format(&path, "%s/", asked->included_dir);
-    else
-        bd_text_append(&path, asked->output, (size_t)(bd_file_name(asked->output) - asked->output));
-    bd_text_format(&path, "%s.h", bd_file_name(source));
+    const char *neighbour = asked->stamp ? asked->stamp : asked->output;
+    bd_text_append(&path, neighbour, (size_t)(bd_os_file_name(neighbour) - neighbour));
+    bd_text_format(&path, "%s.h", bd_os_file_name(source));
 
     const bd_module_desc desc = bd_arguments_module(&asked->arguments, source);
     bd_module *module = bd_module_create(&desc);
     bool written = (module && !path.failed) || bd_cli_fail(source, "out of memory");
-    if (module && written && module->valid) {
+    if (module && written && module->valid && may_replace(path.data)) {
         bd_header_desc header = asked->header;
         header.prefix = NULL;
         bd_header_write(module, &header, &output);
+        // A build tool that was not told of this header cannot see it change, but it can see the stamp.
+        if (asked->stamp) {
+            bd_text_add(&output, "\n#include ");
+            bd_add_c_string(&output, bd_os_file_name(asked->stamp));
+            bd_text_add(&output, "\n");
+        }
         written = bd_cli_write(&output, source, path.data);
-        *composed += output.size;
+        *total_size += output.size;
     }
     bd_module_destroy(module);
     bd_text_free(&output);
@@ -156,25 +175,25 @@ static bool write_included_headers(const request *asked, const bd_module *module
     char one, several;
     bool written = true;
     for (size_t i = 0; written && i < module->file_count; i++) {
-        const char *name = bd_file_name(module->files[i].path);
+        const char *name = bd_os_file_name(module->files[i].path);
         written = bd_map_put(&owners, NULL, name, bd_map_get(&owners, NULL, name) ? &several : &one) ||
                   bd_cli_fail(NULL, "out of memory");
     }
-    const char *own_name = bd_file_name(asked->output);
-    size_t composed = 0;
+    const char *own_name = bd_os_file_name(asked->output);
+    size_t total_size = 0;
     for (size_t i = 0; written && i + 1 < module->file_count; i++) {
-        const char *path = module->files[i].path, *name = bd_file_name(path);
+        const char *path = module->files[i].path, *name = bd_os_file_name(path);
         const bool is_output =
             strncmp(own_name, name, strlen(name)) == 0 && strcmp(own_name + strlen(name), ".h") == 0;
-        if (composed > MOST_INCLUDED_SOURCE) {
+        if (total_size > MOST_INCLUDED_OUTPUT) {
             fprintf(stderr,
                     "%s: warning: this and later included files get no header of their own, because those "
                     "before fill %d MiB\n",
-                    path, MOST_INCLUDED_SOURCE >> 20);
+                    path, MOST_INCLUDED_OUTPUT >> 20);
             break;
         }
         if (bd_map_get(&owners, NULL, name) == &one && !is_output)
-            written = write_included_header(asked, path, &composed);
+            written = write_included_header(asked, path, &total_size);
     }
     bd_map_free(&owners);
     return written;
@@ -188,7 +207,7 @@ static bool generate(const request *asked) {
         return false;
     bd_text output = bd_output_create();
     bd_header_write(module, &asked->header, &output);
-    const bool has_folder = asked->included_dir || strcmp(asked->output, "-") != 0;
+    const bool has_folder = asked->stamp || strcmp(asked->output, "-") != 0;
     const bool written = (output.failed || ((!has_folder || write_included_headers(asked, module)) &&
                                             (!asked->depfile || write_depfile(asked, module)))) &&
                          bd_cli_write(&output, desc.path, asked->output);

@@ -170,12 +170,12 @@ void bd_put_shader(bd_writer *writer, const char *name, const char *source) {
         BD_PUT(writer, "static const bd_origin %s[] = {\n", origins);
         for (size_t i = 0; i < module->origin_count; i++) {
             BD_PUT(writer, "    {%" PRIu32 ", ", module->origins[i].line);
-            bd_add_c_string(writer->out, bd_file_name(module->origins[i].file));
+            bd_add_c_string(writer->out, bd_os_file_name(module->origins[i].file));
             BD_PUT(writer, ", %" PRIu32 "},\n", module->origins[i].file_line);
         }
         BD_PUT(writer, "};\n");
     }
     BD_PUT(writer, "\nstatic const bd_shader %s = {", name);
-    bd_add_c_string(writer->out, bd_file_name(module->name));
+    bd_add_c_string(writer->out, bd_os_file_name(module->name));
     BD_PUT(writer, ", %s, %s, %zu, 0};\n", source, origins, module->origin_count);
 }

@@ -5,6 +5,7 @@
 #include "wgsl/unicode.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +33,7 @@ static const char *const reserved_words[] = {
     "not_eq", "nullptr", "nullptr_t", "off_t", "offsetof", "operator", "or", "or_eq", "private",
     "protected", "ptrdiff_t", "public", "register", "reinterpret_cast", "requires", "restrict", "return",
     "short", "signed", "size_t", "sizeof", "ssize_t", "static", "static_assert", "static_cast", "stderr",
-    "stdin", "stdout", "struct", "sun", "switch", "template", "this", "thread_local", "throw", "time_t",
+    "stdin", "stdout", "struct", "switch", "template", "this", "thread_local", "throw", "time_t",
     "true", "try", "typedef", "typeid", "typename", "typeof", "typeof_unqual", "union", "unix", "unsigned",
     "using", "va_list", "virtual", "void", "volatile", "wchar_t", "while", "wint_t", "xor", "xor_eq",
 };
@@ -117,6 +118,13 @@ static bool is_reserved(const char *name) {
             return true;
     }
     return bsearch(name, reserved_words, BD_COUNT(reserved_words), sizeof *reserved_words, compare_words);
+}
+
+// With a prefix such as `bd`, every name would be of a reserved family.
+bool bd_is_prefix(const char *text) {
+    char name[32];
+    snprintf(name, sizeof name, "%.24s_x", text);
+    return bd_is_identifier(text) && !is_reserved(name);
 }
 
 // A member may not share a name at file scope either: that might be a macro, or the member's own type.
@@ -241,7 +249,7 @@ bool bd_reserve_names(bd_writer *writer) {
 }
 
 const char *bd_prefix_of(bd_writer *writer, const char *path) {
-    const char *name = bd_file_name(path), *dot = strrchr(name, '.');
+    const char *name = bd_os_file_name(path), *dot = strrchr(name, '.');
     const char *end = dot && dot != name ? dot : name + strlen(name);
     clear_scratch(writer);
     for (const char *at = name; at < end;) {
@@ -252,8 +260,7 @@ const char *bd_prefix_of(bd_writer *writer, const char *path) {
             at++;
     }
     const char *stem = keep_scratch(writer);
-    // A prefix such as `bd` would make every name one of a reserved family.
-    if (bd_is_identifier(stem) && !is_reserved(bd_string(writer, "%s_x", stem)))
+    if (bd_is_prefix(stem))
         return stem;
     return bd_string(writer, is_digit((unsigned char)*stem) ? "_%s" : "wgsl_%s", stem);
 }

@@ -14,13 +14,14 @@ enum {
     MALLOC_ALIGNMENT = 16,
 };
 
+// An abstract number takes the type that WGSL would give it.
 static const char *const scalar_names[] = {
     [BD_SCALAR_BOOL] = "bool",
     [BD_SCALAR_I32] = "int32_t",
     [BD_SCALAR_U32] = "uint32_t",
     [BD_SCALAR_F32] = "float",
     [BD_SCALAR_F16] = "bd_f16",
-    [BD_SCALAR_ABSTRACT_INT] = "int64_t",
+    [BD_SCALAR_ABSTRACT_INT] = "int32_t",
     [BD_SCALAR_ABSTRACT_FLOAT] = "float",
 };
 
@@ -54,7 +55,7 @@ bd_c_type bd_c_type_of(bd_writer *writer, const bd_type *type, bool plain) {
         if (type->kind == BD_TYPE_ARRAY || type->kind == BD_TYPE_MATRIX || type->kind == BD_TYPE_VECTOR) {
             bd_text_format(extents, "[%" PRIu32 "]", widened ? 4 : BD_MAX(type->count, 1));
             spelling.rank++;
-            widened = type->host_shareable && type->stride > type->element->size;
+            widened = type->stride > type->element->size;
             plain = plain || type->kind == BD_TYPE_MATRIX;
         } else if (type->kind == BD_TYPE_STRUCT) {
             spelling.base = bd_struct_within(writer, type)->c_name;

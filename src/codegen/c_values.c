@@ -2,9 +2,11 @@
 #include "codegen/writer.h"
 
 #include "base/memory.h"
+#include "wgsl/half.h"
 
 #include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum { LINE_WIDTH = 100 };
@@ -50,11 +52,7 @@ static void put_separator(initialiser *state) {
 static void put_scalar(initialiser *state, const bd_type *type) {
     const bd_number number = *state->next++;
     if (type->scalar == BD_SCALAR_F16) {
-        unsigned char bytes[2] = {0};
-        const bd_binding binding = {.name = "", .type = type};
-        bd_field_write(&(bd_field){.binding = &binding, .type = type}, bytes, sizeof bytes, &number.real, 1,
-                       NULL);
-        BD_PUT(state->writer, "0x%02x%02x", bytes[1], bytes[0]);
+        BD_PUT(state->writer, "0x%04x", (unsigned)bd_half_from_double(number.real));
     } else if (type->scalar == BD_SCALAR_ABSTRACT_FLOAT) {
         put_literal(state->writer, BD_SCALAR_F32, (bd_number){.real = (float)number.real});
     } else {
@@ -99,9 +97,13 @@ static const char *obstacle(const bd_writer *writer, const bd_constant *constant
         return "it holds a mapped type";
     if (constant->number_count > BD_MOST_NUMBERS - writer->number_count)
         return "this file's constants hold too many numbers";
-    for (size_t i = 0; inner->scalar == BD_SCALAR_ABSTRACT_FLOAT && i < constant->number_count; i++)
-        if (constant->numbers[i].real > FLT_MAX || constant->numbers[i].real < -FLT_MAX)
+    for (size_t i = 0; i < constant->number_count; i++) {
+        const bd_number number = constant->numbers[i];
+        if (inner->scalar == BD_SCALAR_ABSTRACT_FLOAT && fabs(number.real) > FLT_MAX)
             return "it does not fit a float";
+        if (inner->scalar == BD_SCALAR_ABSTRACT_INT && number.integer != (int32_t)number.integer)
+            return "it does not fit an int32_t";
+    }
     return NULL;
 }
 

@@ -16,7 +16,7 @@
 enum { MOST_GROUPS = 8 }; // No WebGPU device has more.
 
 // The stable webgpu.h defines this, and wgpu-native 27's does not.
-#define STABLE_HEADER "WGPU_PIPELINE_LAYOUT_DESCRIPTOR_INIT"
+#define STABLE_HEADER "WGPU_TRUE"
 
 static const struct {
     const char *vertex_format, *sample_type;
@@ -57,7 +57,7 @@ void bd_put_module_function(bd_writer *writer, const char *source) {
            "    wgsl.code.data = %s;\n"
            "    wgsl.code.length = sizeof %s - 1;\n",
            source, source);
-    put_descriptor(writer, "WGPUShaderModuleDescriptor", bd_file_name(writer->module->name));
+    put_descriptor(writer, "WGPUShaderModuleDescriptor", bd_os_file_name(writer->module->name));
     BD_PUT(writer, "    descriptor.nextInChain = &wgsl.chain;\n    return "
                    "wgpuDeviceCreateShaderModule(device, &descriptor);\n}\n");
 }
@@ -182,10 +182,6 @@ static bool merge_uses(pipeline *layout) {
 // WGSL's `rg11b10ufloat` is RG11B10Ufloat: the channels in upper case, and then a word.
 static void put_storage_format(bd_writer *writer, size_t index, const char *format) {
     const bool only_in_stable = strstr(format, "16unorm") || strstr(format, "16snorm");
-    if (strstr(format, "64")) {
-        BD_PUT(writer, "    // webgpu.h has no name for the format %s.\n", format);
-        return;
-    }
     size_t word = strlen(format);
     while (word > 0 && !isdigit((unsigned char)format[word - 1]))
         word--;

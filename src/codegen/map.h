@@ -4,7 +4,7 @@
 
 #include <bindery/base.h>
 
-// Set the allocator and leave the rest zero. Names are borrowed, and may be NULL.
+// Set the allocator and leave the rest zero. Names are borrowed. A scope or a name may be NULL.
 typedef struct bd_map {
     bd_allocator allocator;
     struct bd_map_entry *entries;

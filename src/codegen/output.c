@@ -18,14 +18,6 @@ bd_text bd_output_create(void) {
     return (bd_text){.allocator.resize = resize_within_limit};
 }
 
-const char *bd_file_name(const char *path) {
-    const char *name = path;
-    for (; *path; path++)
-        if (*path == '/' || *path == '\\')
-            name = path + 1;
-    return name;
-}
-
 size_t bd_width(const char *string) {
     size_t width = 0;
     for (; *string; string++)

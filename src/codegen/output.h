@@ -2,13 +2,11 @@
 #ifndef BD_CODEGEN_OUTPUT_H
 #define BD_CODEGEN_OUTPUT_H
 
+#include "base/os.h"
 #include "codegen/codegen.h"
 
 // How many scalars are written out for the constants of one file that are not scalars themselves.
 enum { BD_MOST_NUMBERS = 1 << 18 };
-
-// A path without its folders.
-const char *bd_file_name(const char *path);
 
 // How many code points a string has.
 size_t bd_width(const char *string);

@@ -1,6 +1,7 @@
 #include "codegen/packing.h"
 
 #include "base/memory.h"
+#include "wgsl/layout.h"
 
 #include <stdlib.h>
 
@@ -12,7 +13,7 @@ typedef struct queue {
 } queue;
 
 static uint64_t gap_after(const bd_member *member) {
-    return bd_round_up(member->size, member->align) - member->size;
+    return bd_align_up(member->size, member->align) - member->size;
 }
 
 // Strictest alignment first. Among equals, those that leave no gap come first, in their own order.
@@ -29,8 +30,8 @@ static int compare_members(const void *first, const void *second) {
 static const bd_member *take_best(queue *queues, size_t count, uint64_t offset) {
     queue *best = NULL;
     for (queue *candidate = queues; candidate < queues + count; candidate++)
-        if (candidate->next < candidate->end && (!best || bd_round_up(offset, (*candidate->next)->align) <
-                                                              bd_round_up(offset, (*best->next)->align)))
+        if (candidate->next < candidate->end && (!best || bd_align_up(offset, (*candidate->next)->align) <
+                                                              bd_align_up(offset, (*best->next)->align)))
             best = candidate;
     return best ? *best->next++ : NULL;
 }
@@ -57,15 +58,13 @@ bd_packing bd_pack_members(const bd_type *type, bd_arena *arena) {
     for (size_t i = 0; i < type->member_count; i++) {
         const bd_member *best = take_best(queues, queue_count, packing.size);
         const bd_member *member = packing.order[i] = best ? best : &type->members[movable];
-        const uint64_t offset = bd_round_up(packing.size, member->align);
-        const bd_type_kind kind = member->type->kind;
-        if (offset < uniform_floor ||
-            ((kind == BD_TYPE_STRUCT || kind == BD_TYPE_ARRAY) && offset % UNIFORM_STEP != 0))
+        const uint64_t offset = bd_align_up(packing.size, member->align);
+        if (offset < uniform_floor || offset % bd_uniform_align(member->type) != 0)
             packing.suits_uniform = false;
-        if (kind == BD_TYPE_STRUCT)
-            uniform_floor = offset + bd_round_up(member->type->size, UNIFORM_STEP);
+        if (member->type->kind == BD_TYPE_STRUCT)
+            uniform_floor = offset + bd_align_up(member->type->size, UNIFORM_STEP);
         packing.size = offset + member->size;
     }
-    packing.size = bd_round_up(packing.size, type->align);
+    packing.size = bd_align_up(packing.size, type->align);
     return packing;
 }

@@ -153,7 +153,7 @@ static void add_map(bd_text *out, const bd_type *type) {
 // ---- Structs -----------------------------------------------------------------------------------
 
 static void add_place(const table *state, bd_place place) {
-    const char *name = bd_file_name(state->module->files[place.file].path);
+    const char *name = bd_os_file_name(state->module->files[place.file].path);
     bd_text_add(state->out, "  (");
     bd_add_plain(state->out, name, strlen(name));
     bd_text_format(state->out, ":%" PRIu32 ")\n", place.line);

@@ -57,6 +57,7 @@ typedef struct bd_writer {
 // A name lasts as long as the writer. After a failure it is "".
 
 bool bd_is_identifier(const char *text);
+bool bd_is_prefix(const char *text);
 bool bd_reserve_names(bd_writer *writer);
 
 // The prefix that a file has by default.

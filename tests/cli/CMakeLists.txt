@@ -1,0 +1,5 @@
+bindery_test(test_cli SOURCES test_cli.c LINK test_support)
+bindery_test(test_add_shaders SOURCES test_add_shaders.c LINK test_support)
+target_compile_definitions(test_add_shaders PRIVATE "CMAKE_PROGRAM=\"${CMAKE_COMMAND}\"")
+add_dependencies(test_cli bindery)
+add_dependencies(test_add_shaders bindery)
