@@ -199,6 +199,22 @@ static bool write_included_headers(const request *asked, const bd_module *module
     return written;
 }
 
+// Nothing can stand beside standard output, a pipe or /dev/null.
+static bool is_stream(const char *path) {
+    bd_text found = {0};
+    bd_destination kind = BD_DESTINATION_NEW;
+    const bool stream = strcmp(path, "-") == 0 ||
+                        (bd_os_find_destination(path, &found, &kind) == 0 && kind == BD_DESTINATION_STREAM);
+    bd_text_free(&found);
+    return stream;
+}
+
+static bool write_companions(const request *asked, const bd_module *module) {
+    const bool has_headers = module->file_count > 1 && (asked->stamp || !is_stream(asked->output));
+    return (!has_headers || write_included_headers(asked, module)) &&
+           (!asked->depfile || write_depfile(asked, module));
+}
+
 // The header goes last: once it is there, a build takes the rest for done.
 static bool generate(const request *asked) {
     const bd_module_desc desc = bd_arguments_module(&asked->arguments, asked->arguments.files.items[0]);
@@ -207,10 +223,8 @@ static bool generate(const request *asked) {
         return false;
     bd_text output = bd_output_create();
     bd_header_write(module, &asked->header, &output);
-    const bool has_folder = asked->stamp || strcmp(asked->output, "-") != 0;
-    const bool written = (output.failed || ((!has_folder || write_included_headers(asked, module)) &&
-                                            (!asked->depfile || write_depfile(asked, module)))) &&
-                         bd_cli_write(&output, desc.path, asked->output);
+    const bool written =
+        (output.failed || write_companions(asked, module)) && bd_cli_write(&output, desc.path, asked->output);
     bd_text_free(&output);
     bd_module_destroy(module);
     return written;

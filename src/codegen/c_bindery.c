@@ -109,8 +109,7 @@ static void put_group_struct(bd_writer *writer, const char *name, grouped *membe
                 BD_PUT(writer, " // %s%s", type.base, type.extents);
             BD_PUT(writer, "\n");
         }
-        members[i].range_member =
-            bd_claim_member(writer, names, bd_string(writer, "%s_buffer", variable->name));
+        members[i].range_member = bd_claim_member(writer, bd_string(writer, "%s_buffer", variable->name));
         BD_PUT(writer, "    bd_range %s;\n", members[i].range_member);
     }
     BD_PUT(writer, "} %s;\n", name);

@@ -128,9 +128,13 @@ bool bd_is_prefix(const char *text) {
 }
 
 // A member may not share a name at file scope either: that might be a macro, or the member's own type.
-bool bd_is_free(const bd_writer *writer, const void *scope, const char *name) {
+static bool is_free(const bd_writer *writer, const bd_map *scope, const char *name) {
     return !is_reserved(name) && !bd_map_get(&writer->names, NULL, name) &&
-           !(scope && bd_map_get(&writer->names, scope, name));
+           (scope == &writer->names || !bd_map_get(scope, NULL, name));
+}
+
+bool bd_is_free_member(const bd_writer *writer, const char *name) {
+    return is_free(writer, &writer->members, name);
 }
 
 static void fail(bd_writer *writer) {
@@ -159,23 +163,17 @@ static void clear_scratch(bd_writer *writer) {
     bd_text_add(&writer->scratch, "");
 }
 
-static const char *format_string(bd_writer *writer, const char *format, va_list arguments) BD_PRINTF(2, 0);
-static const char *format_string(bd_writer *writer, const char *format, va_list arguments) {
-    clear_scratch(writer);
-    bd_text_format_list(&writer->scratch, format, arguments);
-    return keep_scratch(writer);
-}
-
 const char *bd_string(bd_writer *writer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *string = format_string(writer, format, arguments);
+    clear_scratch(writer);
+    bd_text_format_list(&writer->scratch, format, arguments);
     va_end(arguments);
-    return string;
+    return keep_scratch(writer);
 }
 
-static const char *take(bd_writer *writer, const void *scope, const char *name) {
-    if (!bd_map_put(&writer->names, scope, name, writer))
+static const char *take(bd_writer *writer, bd_map *scope, const char *name) {
+    if (!bd_map_put(scope, NULL, name, writer))
         fail(writer);
     return name;
 }
@@ -195,14 +193,14 @@ static void add_identifier(bd_text *text, const char *name) {
 }
 
 // Takes the name in the scratch text, or the first free one that underscores after it give.
-static const char *claim_scratch(bd_writer *writer, const void *scope) {
+static const char *claim_scratch(bd_writer *writer, bd_map *scope) {
     enum { MOST_UNDERSCORES = 16 }; // Past this a number is added, so that time stays linear.
     bd_text *name = &writer->scratch;
-    for (size_t added = 0; !name->failed && !bd_is_free(writer, scope, name->data); added++) {
+    for (size_t added = 0; !name->failed && !is_free(writer, scope, name->data); added++) {
         if (added < MOST_UNDERSCORES)
             bd_text_add(name, "_");
         else
-            bd_text_format(name, "%zu_", writer->names.count);
+            bd_text_format(name, "%zu_", scope->count);
     }
     return take(writer, scope, keep_scratch(writer));
 }
@@ -210,41 +208,44 @@ static const char *claim_scratch(bd_writer *writer, const void *scope) {
 const char *bd_claim(bd_writer *writer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *wanted = format_string(writer, format, arguments);
+    writer->wanted.size = 0;
+    bd_text_format_list(&writer->wanted, format, arguments);
     va_end(arguments);
     clear_scratch(writer);
     bd_text_add(&writer->scratch, writer->prefix);
     bd_text_add(&writer->scratch, "_");
-    add_identifier(&writer->scratch, wanted);
-    return claim_scratch(writer, NULL);
+    if (writer->wanted.failed)
+        fail(writer);
+    else
+        add_identifier(&writer->scratch, writer->wanted.data);
+    return claim_scratch(writer, &writer->names);
 }
 
-const char *bd_claim_member(bd_writer *writer, const void *scope, const char *wanted) {
+const char *bd_claim_member(bd_writer *writer, const char *wanted) {
     clear_scratch(writer);
     add_identifier(&writer->scratch, wanted);
-    return claim_scratch(writer, scope);
+    return claim_scratch(writer, &writer->members);
 }
 
 void bd_claim_members(bd_writer *writer, const char **names, size_t count) {
+    bd_map_free(&writer->members);
     bool *kept = bd_writer_take(writer, count, sizeof *kept);
     for (size_t i = 0; kept && i < count; i++) {
-        kept[i] = bd_is_identifier(names[i]) && bd_is_free(writer, names, names[i]);
+        kept[i] = bd_is_identifier(names[i]) && bd_is_free_member(writer, names[i]);
         if (kept[i])
-            take(writer, names, names[i]);
+            take(writer, &writer->members, names[i]);
     }
     for (size_t i = 0; kept && i < count; i++)
         if (!kept[i])
-            names[i] = bd_claim_member(writer, names, names[i]);
+            names[i] = bd_claim_member(writer, names[i]);
 }
 
 bool bd_reserve_names(bd_writer *writer) {
-    for (size_t i = 0; i < writer->desc->type_count; i++) {
-        const char *type = writer->desc->types[i].to;
-        take(writer, NULL, type);
-    }
+    for (size_t i = 0; i < writer->desc->type_count; i++)
+        take(writer, &writer->names, writer->desc->types[i].to);
     // The reserved names that end in an underscore.
-    take(writer, NULL, "WEBGPU_H_");
-    take(writer, NULL, "WGPU_H_");
+    take(writer, &writer->names, "WEBGPU_H_");
+    take(writer, &writer->names, "WGPU_H_");
     return !writer->out->failed;
 }
 

@@ -32,13 +32,24 @@ bd_item *bd_struct_within(const bd_writer *writer, const bd_type *type) {
 }
 
 static const char *user_type(bd_writer *writer, const bd_type *type) {
-    for (size_t i = writer->desc->type_count; type->kind != BD_TYPE_STRUCT && i-- > 0;) {
+    for (size_t i = writer->desc->type_count;
+         (type->kind == BD_TYPE_VECTOR || type->kind == BD_TYPE_MATRIX) && i-- > 0;) {
         if (strcmp(writer->desc->types[i].from, type->name) == 0) {
             writer->user_types[i] = type;
             return writer->desc->types[i].to;
         }
     }
     return NULL;
+}
+
+// A header can hold millions of these, which printf would take seconds over.
+static void add_extent(bd_text *text, uint32_t count) {
+    char spelling[sizeof "[4294967295]"], *const end = spelling + sizeof spelling, *start = end;
+    *--start = ']';
+    for (; count > 0; count /= 10)
+        *--start = (char)('0' + count % 10);
+    *--start = '[';
+    bd_text_append(text, start, (size_t)(end - start));
 }
 
 bd_c_type bd_c_type_of(bd_writer *writer, const bd_type *type, bool plain) {
@@ -53,7 +64,7 @@ bd_c_type bd_c_type_of(bd_writer *writer, const bd_type *type, bool plain) {
         if (spelling.base)
             break;
         if (type->kind == BD_TYPE_ARRAY || type->kind == BD_TYPE_MATRIX || type->kind == BD_TYPE_VECTOR) {
-            bd_text_format(extents, "[%" PRIu32 "]", widened ? 4 : BD_MAX(type->count, 1));
+            add_extent(extents, widened ? 4 : BD_MAX(type->count, 1));
             spelling.rank++;
             widened = type->stride > type->element->size;
             plain = plain || type->kind == BD_TYPE_MATRIX;
@@ -106,6 +117,7 @@ typedef struct record {
     const bd_member *members;
     size_t count;
     uint32_t size, align;
+    uint32_t line; // Where it is declared. A comment there is the struct's, and no member's.
     bool runtime_sized;
     bool plain;
 
@@ -120,10 +132,12 @@ static size_t declaration_width(bd_c_type type, const char *name) {
 }
 
 static void measure_members(bd_writer *writer, record *fields) {
+    size_t total = 0;
     for (size_t i = 0; i < fields->count && !writer->out->failed; i++) {
         const bd_item *inner = bd_struct_within(writer, fields->members[i].type);
         const bd_c_type type = bd_c_type_of(writer, fields->members[i].type, fields->plain);
         const size_t width = declaration_width(type, fields->names[i]);
+        writer->out->failed |= (total += width) > BD_OUTPUT_LIMIT / 2; // Each also has its comment.
         fields->width = width <= WIDEST_COLUMN ? BD_MAX(fields->width, width) : fields->width;
         fields->holds_user_type |= type.is_user_type || (inner && inner->holds_user_type);
     }
@@ -135,7 +149,7 @@ static void put_padding(bd_writer *writer, record *fields, uint32_t from, uint32
     const char *name;
     do
         name = bd_string(writer, "_pad%zu", fields->padding_count++);
-    while (!writer->out->failed && !bd_is_free(writer, fields->names, name));
+    while (!writer->out->failed && !bd_is_free_member(writer, name));
     BD_PUT(writer, "    uint8_t %s[%" PRIu32 "];\n", name, to - from);
 }
 
@@ -152,8 +166,7 @@ static void put_members(bd_writer *writer, record *fields) {
         const bd_member *member = &fields->members[i];
         put_padding(writer, fields, end, member->offset);
         end = member->offset + member->type->size;
-        // A comment on the struct's own line is the struct's.
-        if (member->place.line > 0)
+        if (member->place.line != fields->line)
             bd_put_comment(writer, member->place, "    ");
         const bd_c_type type = bd_c_type_of(writer, member->type, fields->plain);
         const size_t width = declaration_width(type, fields->names[i]);
@@ -198,20 +211,15 @@ void bd_put_struct(bd_writer *writer, bd_item *item) {
         return;
     item->written = true;
     const bd_type *type = item->type;
-    bd_member *members = bd_writer_take(writer, type->member_count, sizeof *members);
-    if (!members)
-        return;
     for (size_t i = 0; i < type->member_count; i++) {
         bd_item *inner = bd_struct_within(writer, type->members[i].type);
         if (inner)
             bd_put_struct(writer, inner);
-        members[i] = type->members[i];
-        if (members[i].place.line == type->place.line)
-            members[i].place.line = 0;
     }
     record fields = {.name = item->c_name,
-                     .members = members,
+                     .members = type->members,
                      .count = type->member_count,
+                     .line = type->place.line,
                      .size = type->size,
                      .align = type->align,
                      .runtime_sized = type->runtime_sized};

@@ -11,6 +11,7 @@
 #include "base/memory.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -219,38 +220,46 @@ static void put_items(bd_writer *writer, bd_item *items, size_t count) {
         bd_put_groups(writer, items, count);
 }
 
-// Moves the finished section to `body`, inside a guard whose value is the hash of its text.
-static void close_section(bd_writer *writer, bd_text *body, const char *title, size_t file,
-                          const char *guard) {
-    bd_text *section = writer->out;
-    if (section->size == 0 || section->failed)
-        return;
-    const char *name = bd_os_file_name(writer->module->files[file].path);
-    const uint64_t hash = bd_hash_bytes(0, section->data, section->size);
-    bd_text_format(body, "\n// ---- %s ", title);
-    bd_add_plain(body, name, strlen(name));
-    bd_text_format(body, " ----\n\n#ifndef %s\n#define %s 0x%016" PRIx64 "u\n", guard, guard, hash);
-    bd_text_append(body, section->data, section->size);
-    bd_text_format(body, "\n#elif %s != 0x%016" PRIx64 "u\n#error \"Another header has a different ", guard,
-                   hash);
-    bd_add_c_characters(body, name, strlen(name));
-    bd_text_add(body, ". Use the same options for both, or another --prefix.\"\n#endif\n");
-    section->size = 0;
+#define BLANK_HASH "0x0000000000000000u"
+
+// A section stands in a guard whose value is the hash of its text. Returns where that text starts.
+static size_t open_section(bd_writer *writer, const char *title, const char *path, const char *guard) {
+    const char *name = bd_os_file_name(path);
+    BD_PUT(writer, "\n// ---- %s ", title);
+    bd_add_plain(writer->out, name, strlen(name));
+    BD_PUT(writer, " ----\n\n#ifndef %s\n#define %s %s\n", guard, guard, BLANK_HASH);
+    return writer->out->size;
 }
 
-static void write_file_section(bd_writer *writer, bd_text *body, bd_item *items, size_t count) {
+static void close_section(bd_writer *writer, size_t start, const char *path, const char *guard) {
+    bd_text *out = writer->out;
+    if (out->failed)
+        return;
+    char hash[sizeof BLANK_HASH];
+    snprintf(hash, sizeof hash, "0x%016" PRIx64 "u", bd_hash_bytes(0, out->data + start, out->size - start));
+    memcpy(out->data + start - sizeof hash, hash, sizeof hash - 1);
+    const char *name = bd_os_file_name(path);
+    BD_PUT(writer, "\n#elif %s != %s\n#error \"Another header has a different ", guard, hash);
+    bd_add_c_characters(out, name, strlen(name));
+    BD_PUT(writer, ". Use the same options for both, or another --prefix.\"\n#endif\n");
+}
+
+static void write_file_section(bd_writer *writer, bd_item *items, size_t count) {
     writer->number_count = 0;
     claim_names(writer, items, count);
+    // A declaration's name is in the guard, so that two files with one stem can meet in a C file.
+    const char *path = writer->module->files[items->file].path,
+               *guard = bd_claim(writer, "%s_GUARD", items->name);
+    const size_t start = open_section(writer, "Declared in", path, guard);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && items[end].kind == items[first].kind)
             end++;
         put_items(writer, items + first, end - first);
     }
-    // A declaration's name is in the guard, so that files with one stem need not be one file.
-    close_section(writer, body, "Declared in", items->file, bd_claim(writer, "%s_GUARD", items->name));
+    close_section(writer, start, path, guard);
 }
 
-static void write_sections(bd_writer *writer, bd_text *body) {
+static void write_sections(bd_writer *writer) {
     const bd_module *module = writer->module;
     const plan all = make_plan(writer);
     const char *shader = NULL, *root_prefix = prefix_of_file(writer, module->file_count - 1);
@@ -263,11 +272,12 @@ static void write_sections(bd_writer *writer, bd_text *body) {
         while (end < all.count && all.items[end].file == file)
             end++;
         if (end > first)
-            write_file_section(writer, body, all.items + first, end - first);
+            write_file_section(writer, all.items + first, end - first);
     }
     if (writer->out->failed)
         return;
-    const char *source = bd_claim(writer, "source");
+    const char *source = bd_claim(writer, "source"), *guard = bd_claim(writer, "GUARD");
+    const size_t start = open_section(writer, "The whole of", module->name, guard);
     bd_put_source(writer, source);
     if (writer->desc->emit >= BD_EMIT_BINDERY)
         bd_put_shader(writer, shader, source);
@@ -275,7 +285,7 @@ static void write_sections(bd_writer *writer, bd_text *body) {
         bd_put_module_function(writer, source);
         bd_put_layouts(writer);
     }
-    close_section(writer, body, "The whole of", module->file_count - 1, bd_claim(writer, "GUARD"));
+    close_section(writer, start, module->name, guard);
 }
 
 // ---- Around the sections -----------------------------------------------------------------------
@@ -316,7 +326,7 @@ static void add_user_type_checks(const bd_writer *writer, bd_text *out) {
     }
 }
 
-static void add_header(const bd_writer *writer, const bd_text *body, bd_text *out) {
+static void add_preamble(const bd_writer *writer, bd_text *out) {
     const char *name = bd_os_file_name(writer->module->name);
     bd_text_add(out, BD_HEADER_START);
     bd_add_plain(out, name, strlen(name));
@@ -335,30 +345,43 @@ static void add_header(const bd_writer *writer, const bd_text *body, bd_text *ou
         bd_add_f16_helpers(out);
     if (writer->needs_range)
         bd_add_webgpu_range(out);
-    bd_text_append(out, body->data, body->size);
-    bd_text_add(out, "\n#ifdef __GNUC__\n#pragma GCC diagnostic pop\n#endif\n");
+}
+
+// What goes before the sections depends on what they use, so it is written after them.
+static void insert_preamble(const bd_writer *writer, size_t at) {
+    bd_text *out = writer->out, preamble = {.allocator = out->allocator};
+    add_preamble(writer, &preamble);
+    out->failed |= preamble.failed;
+    if (bd_text_reserve(out, preamble.size)) {
+        memmove(out->data + at + preamble.size, out->data + at, out->size - at + 1);
+        memcpy(out->data + at, preamble.data, preamble.size);
+        out->size += preamble.size;
+    }
+    bd_text_free(&preamble);
 }
 
 void bd_header_write(const bd_module *module, const bd_header_desc *desc, bd_text *out) {
     const bd_allocator allocator = out->allocator;
-    bd_text section = {.allocator = allocator}, body = {.allocator = allocator};
+    const size_t start = out->size;
     bd_writer writer = {.module = module,
                         .desc = desc,
-                        .out = &section,
+                        .out = out,
                         .arena.allocator = allocator,
                         .scratch.allocator = allocator,
+                        .wanted.allocator = allocator,
                         .names.allocator = allocator,
+                        .members.allocator = allocator,
                         .items.allocator = allocator};
     writer.user_types = bd_writer_take(&writer, desc->type_count, sizeof(const bd_type *));
     if (bd_reserve_names(&writer))
-        write_sections(&writer, &body);
-    out->failed |= section.failed || body.failed;
-    bd_text_free(&section);
-    bd_map_free(&writer.names);
+        write_sections(&writer);
+    bd_text_add(out, "\n#ifdef __GNUC__\n#pragma GCC diagnostic pop\n#endif\n");
     if (!out->failed)
-        add_header(&writer, &body, out);
-    bd_text_free(&body);
+        insert_preamble(&writer, start);
     bd_text_free(&writer.scratch);
+    bd_text_free(&writer.wanted);
+    bd_map_free(&writer.names);
+    bd_map_free(&writer.members);
     bd_map_free(&writer.items);
     bd_arena_free(&writer.arena);
 }

@@ -26,7 +26,7 @@ void *bd_map_get(const bd_map *map, const void *scope, const char *name) {
 
 static bool grow(bd_map *map) {
     bd_map larger = *map;
-    larger.capacity = BD_MAX(map->capacity * 2, 128);
+    larger.capacity = BD_MAX(map->capacity * 2, 32);
     larger.entries = bd_allocate(&map->allocator, larger.capacity * sizeof(bd_map_entry));
     if (!larger.entries)
         return false;

@@ -15,7 +15,10 @@ static void *resize_within_limit(void *user, void *block, size_t old_size, size_
 }
 
 bd_text bd_output_create(void) {
-    return (bd_text){.allocator.resize = resize_within_limit};
+    bd_text output = {.allocator.resize = resize_within_limit};
+    bd_text_reserve(&output, (16 << 10) - 1); // From a power of two, doubling reaches the limit exactly.
+    bd_text_add(&output, "");
+    return output;
 }
 
 size_t bd_width(const char *string) {

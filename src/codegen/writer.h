@@ -37,14 +37,15 @@ typedef struct bd_item {
 typedef struct bd_writer {
     const bd_module *module;
     const bd_header_desc *desc;
-    bd_text *out;        // The section that is being written. Any failure marks it `failed`.
-    const char *prefix;  // That section's.
+    bd_text *out;        // Any failure marks it `failed`.
+    const char *prefix;  // Of the section that is being written.
     size_t number_count; // How many scalars its constants have had so far.
 
     bd_arena arena;
-    bd_text scratch;
-    bd_map names; // The C names that are taken.
-    bd_map items; // Each struct's bd_item, by its bd_type.
+    bd_text scratch, wanted;
+    bd_map names;   // The C names that are taken at file scope,
+    bd_map members; // and in the struct that is being written.
+    bd_map items;   // Each struct's bd_item, by its bd_type.
 
     // What the sections turned out to need before them.
     bool needs_f16, needs_alignas, needs_range;
@@ -68,11 +69,11 @@ const char *bd_string(bd_writer *writer, const char *format, ...) BD_PRINTF(2, 3
 // Takes a name at file scope: the prefix, an underscore and the formatted text, made unique.
 const char *bd_claim(bd_writer *writer, const char *format, ...) BD_PRINTF(2, 3);
 
-// Turns the wanted names of one struct's members into legal and unique ones, in place. Those that
-// are legal already stay. The array's address is the scope for bd_claim_member.
+// Starts a struct, and turns the wanted names of its members into legal and unique ones, in place.
+// Those that are legal already stay.
 void bd_claim_members(bd_writer *writer, const char **names, size_t count);
-const char *bd_claim_member(bd_writer *writer, const void *scope, const char *wanted);
-bool bd_is_free(const bd_writer *writer, const void *scope, const char *name);
+const char *bd_claim_member(bd_writer *writer, const char *wanted);
+bool bd_is_free_member(const bd_writer *writer, const char *name);
 
 // Zeroed items in the writer's arena, or NULL after marking the failure.
 void *bd_writer_take(bd_writer *writer, size_t count, size_t size);

@@ -140,6 +140,14 @@ static void a_fragment_or_a_namesake_gets_no_header(void **state) {
     assert_contains(text_of("b.h"), "} part_Part;");
 }
 
+static void nothing_is_written_beside_a_stream(void **state) {
+    (void)state;
+    BD_SUCCEED("ln", "-s", "/dev/null", path_of("sink"));
+    assert_silent(BINDERY("gen", "a.wgsl", "-o", "sink"));
+    assert_silent(BINDERY("gen", "a.wgsl", "-o", "-"));
+    assert_false(bd_test_exists(path_of("common.wgsl.h")));
+}
+
 static void a_header_that_is_not_generated_is_never_replaced_unasked(void **state) {
     (void)state;
     bd_test_write(folder, "common.wgsl.h", "// Mine.\n");
@@ -194,6 +202,7 @@ int main(void) {
         cmocka_unit_test_setup(options_reach_the_header_and_the_json, write_shaders),
         cmocka_unit_test_setup(an_included_file_gets_the_header_that_it_would_get_alone, write_shaders),
         cmocka_unit_test_setup(a_fragment_or_a_namesake_gets_no_header, write_shaders),
+        cmocka_unit_test_setup(nothing_is_written_beside_a_stream, write_shaders),
         cmocka_unit_test_setup(a_header_that_is_not_generated_is_never_replaced_unasked, write_shaders),
         cmocka_unit_test_setup(an_unchanged_header_is_not_written_again, write_shaders),
         cmocka_unit_test_setup(parallel_runs_may_write_one_included_header, write_shaders),
