@@ -14,7 +14,7 @@ enum {
 typedef struct owned_batch {
     bd_batch batch;
     bd_arena arena;
-    bd_text vertex_source, fragment_source;
+    bd_source *vertex_source, *fragment_source;
 } owned_batch;
 
 bool bd_batch_decline(bd_batch_plan *plan, const bd_front *front, uint32_t offset, const char *variable,
@@ -108,19 +108,24 @@ static bool lay_out_record(bd_batch_plan *plan, uint32_t *offsets) {
 
 // ---- Limits ------------------------------------------------------------------------------------
 
+static bool check_slot(bd_batch_plan *plan, const bd_batch_trace *trace) {
+    for (size_t i = 0; trace->entry_point && i < trace->entry_point->binding_count; i++) {
+        const bd_binding *binding = trace->entry_point->bindings[i], *first = plan->first;
+        if (binding->group == first->group && binding->binding == first->binding &&
+            binding->key != first->key)
+            return bd_batch_decline(plan, trace->front, binding->place.offset, first->name,
+                                    "'%s' has the same slot; give each its own", binding->name);
+    }
+    return true;
+}
+
 static bool make_room_for_records(bd_batch_plan *plan, const bd_batch_trace *trace) {
     const bd_entry_point *entry_point = trace->entry_point;
     const uint32_t limit =
         plan->desc->max_storage_buffers ? plan->desc->max_storage_buffers : DEFAULT_STORAGE_BUFFERS;
     uint32_t storage_buffers = 0;
-    for (size_t i = 0; i < entry_point->binding_count; i++) {
-        const bd_binding *binding = entry_point->bindings[i];
-        storage_buffers += binding->space == BD_SPACE_STORAGE;
-        if (binding->group == plan->first->group && binding->binding == plan->first->binding &&
-            binding->key != plan->first->key)
-            return bd_batch_decline(plan, trace->front, binding->place.offset, plan->first->name,
-                                    "'%s' has the same slot; give each its own", binding->name);
-    }
+    for (size_t i = 0; i < entry_point->binding_count; i++)
+        storage_buffers += entry_point->bindings[i]->space == BD_SPACE_STORAGE;
     if (storage_buffers >= limit)
         return DECLINE_STAGE(
             plan, trace, "'%s' already uses the %u storage buffers that a stage may have; join two of them",
@@ -171,6 +176,8 @@ static bool make_plan(bd_batch_plan *plan, bd_arena *arena) {
         !bd_batch_trace_stage(plan, desc->vertex, &plan->vertex) ||
         (desc->fragment.module && !bd_batch_trace_stage(plan, desc->fragment, &plan->fragment)))
         return false;
+    if (!check_slot(plan, &plan->vertex) || !check_slot(plan, &plan->fragment))
+        return false;
     if (!plan->vertex.reads && !plan->fragment.reads)
         return DECLINE_STAGE(plan, &plan->vertex, "neither stage reads it");
     if ((plan->vertex.reads || plan->batch->has_first_instance) &&
@@ -182,16 +189,38 @@ static bool make_plan(bd_batch_plan *plan, bd_arena *arena) {
     return bd_batch_check_names(plan, plan->vertex.front);
 }
 
+// The new text goes through the front end, so that it is fitted to the dialect as any other source is.
+static bd_source *rewrite(bd_batch_plan *plan, const bd_batch_trace *trace) {
+    const bd_allocator allocator = plan->desc->allocator;
+    bd_text text = {.allocator = allocator};
+    bd_batch_write(plan, trace->front, &text);
+    bd_module *module = text.failed
+                            ? NULL
+                            : bd_module_create(&(bd_module_desc){
+                                  .source = text.data, .source_size = text.size, .allocator = allocator});
+    bd_source *source = module && module->valid ? bd_module_translate(module, plan->desc->dialect) : NULL;
+    if (module && !module->valid)
+        DECLINE_STAGE(plan, trace, "the rewritten shader is refused: %s",
+                      module->diagnostics[module->diagnostic_count - 1].message);
+    bd_module_destroy(module);
+    bd_text_free(&text);
+    return source;
+}
+
 static bool write_sources(bd_batch_plan *plan, owned_batch *owned) {
-    bd_batch_write(plan, plan->vertex.front, &owned->vertex_source);
-    owned->batch.vertex_source = owned->vertex_source.data;
+    owned->vertex_source = rewrite(plan, &plan->vertex);
+    if (!owned->vertex_source)
+        return false;
+    owned->batch.vertex_source = owned->vertex_source->text;
     if (plan->fragment.front == plan->vertex.front) {
         owned->batch.fragment_source = owned->batch.vertex_source;
     } else if (plan->fragment.front) {
-        bd_batch_write(plan, plan->fragment.front, &owned->fragment_source);
-        owned->batch.fragment_source = owned->fragment_source.data;
+        owned->fragment_source = rewrite(plan, &plan->fragment);
+        if (!owned->fragment_source)
+            return false;
+        owned->batch.fragment_source = owned->fragment_source->text;
     }
-    return !owned->vertex_source.failed && !owned->fragment_source.failed;
+    return true;
 }
 
 bd_batch *bd_batch_create(const bd_batch_desc *desc) {
@@ -200,7 +229,6 @@ bd_batch *bd_batch_create(const bd_batch_desc *desc) {
     if (!owned)
         return NULL;
     owned->arena = arena;
-    owned->vertex_source.allocator = owned->fragment_source.allocator = desc->allocator;
 
     bd_batch_plan plan = {.desc = desc, .batch = &owned->batch, .scratch.allocator = desc->allocator};
     bool done = make_plan(&plan, &owned->arena) && write_sources(&plan, owned);
@@ -219,7 +247,7 @@ void bd_batch_destroy(bd_batch *batch) {
     if (!batch)
         return;
     owned_batch *owned = (owned_batch *)batch;
-    bd_text_free(&owned->vertex_source);
-    bd_text_free(&owned->fragment_source);
+    bd_source_destroy(owned->vertex_source);
+    bd_source_destroy(owned->fragment_source);
     bd_arena_free(&owned->arena);
 }

@@ -433,7 +433,7 @@ void bd_batch_write(bd_batch_plan *plan, const bd_front *front, bd_text *out) {
     out->failed |= !choose_family(&self, &plan->scratch);
 
     bd_editor editor = bd_editor_begin(front);
-    bd_edit_for_dialect(&editor, plan->desc->dialect);
+    editor.texts.allocator = plan->desc->allocator;
     if (self.loses_uniformity)
         allow_derivatives(&self, &editor);
     for (size_t i = 0; i < count; i++) {
