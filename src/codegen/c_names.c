@@ -21,50 +21,40 @@ static const char *const reserved_words[] = {
     "SEEK_END", "SEEK_SET", "SHRT_MAX", "SHRT_MIN", "SIZE_MAX", "SIZE_WIDTH", "TRUE", "UCHAR_MAX",
     "ULLONG_MAX", "ULONG_MAX", "USHRT_MAX", "WCHAR_MAX", "WCHAR_MIN", "WCHAR_WIDTH", "WIN32", "WIN64",
     "WINNT", "WINT_MAX", "WINT_MIN", "WINT_WIDTH", "_Accum", "_Alignas", "_Alignof", "_Atomic", "_BitInt",
-    "_Bool", "_Complex", "_Complex_I", "_Countof", "_ExtInt", "_Fract", "_Generic", "_Imaginary",
-    "_Nonnull", "_Noreturn", "_Null_unspecified", "_Nullable", "_Nullable_result", "_Pragma", "_Sat",
-    "_Static_assert", "_Thread_local", "alignas", "alignof", "and", "and_eq", "asm", "assert", "auto",
-    "bitand", "bitor", "bool", "break", "case", "catch", "char", "class", "clock_t", "co_await",
-    "co_return", "co_yield", "compl", "complex", "concept", "const", "const_cast", "consteval", "constexpr",
-    "constinit", "continue", "decltype", "default", "delete", "div_t", "do", "double", "double_t",
-    "dynamic_cast", "else", "enum", "errno", "explicit", "export", "extern", "false", "float", "float_t",
-    "for", "friend", "goto", "i386", "if", "imaginary", "inline", "int", "linux", "locale_t", "long",
-    "math_errhandling", "max_align_t", "mutable", "namespace", "new", "noexcept", "noreturn", "not",
-    "not_eq", "nullptr", "nullptr_t", "off_t", "offsetof", "operator", "or", "or_eq", "private",
-    "protected", "ptrdiff_t", "public", "register", "reinterpret_cast", "requires", "restrict", "return",
-    "short", "signed", "size_t", "sizeof", "ssize_t", "static", "static_assert", "static_cast", "stderr",
-    "stdin", "stdout", "struct", "switch", "template", "this", "thread_local", "throw", "time_t",
-    "true", "try", "typedef", "typeid", "typename", "typeof", "typeof_unqual", "union", "unix", "unsigned",
-    "using", "va_list", "virtual", "void", "volatile", "wchar_t", "while", "wint_t", "xor", "xor_eq",
+    "_Bool", "_Complex", "_Complex_I", "_Countof", "_ExtInt", "_Fract", "_Generic", "_Imaginary", "_Nonnull",
+    "_Noreturn", "_Null_unspecified", "_Nullable", "_Nullable_result", "_Pragma", "_Sat", "_Static_assert",
+    "_Thread_local", "alignas", "alignof", "and", "and_eq", "asm", "assert", "auto", "bitand", "bitor",
+    "bool", "break", "case", "catch", "char", "char16_t", "char32_t", "char8_t", "class", "clock_t",
+    "co_await", "co_return", "co_yield", "compl", "complex", "concept", "const", "const_cast", "consteval",
+    "constexpr", "constinit", "continue", "decltype", "default", "delete", "div_t", "do", "double",
+    "double_t", "dynamic_cast", "else", "enum", "errno", "explicit", "export", "extern", "false", "float",
+    "float_t", "for", "friend", "goto", "i386", "if", "imaginary", "inline", "int", "linux", "locale_t",
+    "long", "math_errhandling", "max_align_t", "mutable", "namespace", "new", "noexcept", "noreturn", "not",
+    "not_eq", "nullptr", "nullptr_t", "off_t", "offsetof", "operator", "or", "or_eq", "private", "protected",
+    "ptrdiff_t", "public", "register", "reinterpret_cast", "requires", "restrict", "return", "short",
+    "signed", "size_t", "sizeof", "ssize_t", "static", "static_assert", "static_cast", "stderr", "stdin",
+    "stdout", "struct", "switch", "template", "this", "thread_local", "throw", "time_t", "true", "try",
+    "typedef", "typeid", "typename", "typeof", "typeof_unqual", "union", "unix", "unsigned", "using",
+    "va_list", "virtual", "void", "volatile", "wchar_t", "while", "wint_t", "xor", "xor_eq",
 };
 // clang-format on
 
-// Families of macros and types: what a name starts with, and what it ends with.
-static const struct {
-    const char *start, *end;
-} reserved_families[] = {
-    {"BD_", ""},    {"bd_", ""},      {"BINDERY_", "_H"}, {"WGPU", ""},    {"WEBGPU_", ""},
-    {"FLT_", ""},   {"DBL_", ""},     {"LDBL_", ""},      {"FP_", ""},     {"int", "_t"},
-    {"uint", "_t"}, {"char", "_t"},   {"INT", "_MAX"},    {"INT", "_MIN"}, {"INT", "_WIDTH"},
-    {"INT", "_C"},  {"UINT", "_MAX"}, {"UINT", "_WIDTH"}, {"UINT", "_C"},  {"SIG_", ""},
-    {"_Float", ""}, {"_Decimal", ""},
-};
+// Families of macros and types, by what their names start with.
+static const char *const reserved_starts[] = {"BD_",   "bd_", "BINDERY_",    "WGPU",   "FLT_",    "DBL_",
+                                              "LDBL_", "FP_", "SIG_ATOMIC_", "_Float", "_Decimal"};
 
 // Letters that are their own normal form and look like no punctuation, so that no compiler warns.
 static const struct {
     uint32_t first, last;
 } plain_letters[] = {
-    {0xb5, 0xb5},       {0xc0, 0xd6},     {0xd8, 0xf6},     {0xf8, 0x1bf}, {0x1c4, 0x2af}, // Latin
-    {0x388, 0x3f5},                                                                        // Greek
-    {0x400, 0x481},     {0x48a, 0x587},                     // Cyrillic, Armenian
-    {0x5d0, 0x5ea},     {0x620, 0x64a},                     // Hebrew, Arabic
-    {0x904, 0x939},     {0xe01, 0xe30},                     // Devanagari, Thai
-    {0x10d0, 0x10fa},                                       // Georgian
-    {0x1e00, 0x1eff},                                       // More Latin
-    {0x3041, 0x3096},   {0x30a1, 0x30fa}, {0x30fc, 0x30fe}, // Kana
-    {0x3400, 0x4db5},   {0x4e00, 0x9fd5},                   // Han
-    {0xac00, 0xd7a3},                                       // Hangul
-    {0x1d400, 0x1d7cb},                                     // Mathematics
+    // clang-format off
+    {0xb5, 0xb5}, {0xc0, 0x1bf}, {0x1c4, 0x2af}, {0x1e00, 0x1eff},     // Latin
+    {0x388, 0x3f5}, {0x400, 0x587}, {0x10d0, 0x10fa},                  // Greek, Cyrillic, Armenian, Georgian
+    {0x5d0, 0x5ea}, {0x620, 0x64a}, {0x904, 0x939}, {0xe01, 0xe30},    // Hebrew, Arabic, Devanagari, Thai
+    {0x3041, 0x3096}, {0x30a1, 0x30fe},                                // Kana
+    {0x3400, 0x4db5}, {0x4e00, 0x9fd5}, {0xac00, 0xd7a3},              // Han, Hangul
+    {0x1d400, 0x1d7cb},                                                // Mathematics
+    // clang-format on
 };
 
 static bool is_digit(uint32_t point) {
@@ -102,6 +92,26 @@ static int compare_words(const void *name, const void *word) {
     return strcmp(name, *(const char *const *)word);
 }
 
+static const char *skip(const char *text, const char *start) {
+    return *text == *start && strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : text;
+}
+
+// As `uint_fast8_t` and `INTPTR_MAX`, but not `intensity_t`.
+static bool is_from_stdint(const char *name) {
+    static const char *const widths[] = {"_least", "_LEAST", "_fast", "_FAST", "ptr", "PTR", "max", "MAX"};
+    static const char *const ends[] = {"_t", "_MAX", "_MIN", "_WIDTH", "_C"};
+    const char *start = name + (*name == 'u' || *name == 'U'), *rest = skip(skip(start, "int"), "INT");
+    if (rest == start)
+        return false;
+    for (size_t i = 0; i < BD_COUNT(widths); i++)
+        rest = skip(rest, widths[i]);
+    rest += strspn(rest, "0123456789");
+    for (size_t i = 0; i < BD_COUNT(ends); i++)
+        if (strcmp(rest, ends[i]) == 0)
+            return true;
+    return false;
+}
+
 // No name that ends in an underscore is reserved, so adding one always frees a name.
 static bool is_reserved(const char *name) {
     const size_t size = strlen(name);
@@ -111,13 +121,11 @@ static bool is_reserved(const char *name) {
     if (name[0] == '_' && (name[1] == '_' || (name[1] >= 'A' && name[1] <= 'Z' &&
                                               !strpbrk(name, "abcdefghijklmnopqrstuvwxyz"))))
         return true;
-    for (size_t i = 0; i < BD_COUNT(reserved_families); i++) {
-        const char *start = reserved_families[i].start, *end = reserved_families[i].end;
-        if (name[0] == start[0] && strncmp(name, start, strlen(start)) == 0 && size >= strlen(end) &&
-            strcmp(name + size - strlen(end), end) == 0)
+    for (size_t i = 0; i < BD_COUNT(reserved_starts); i++)
+        if (skip(name, reserved_starts[i]) != name)
             return true;
-    }
-    return bsearch(name, reserved_words, BD_COUNT(reserved_words), sizeof *reserved_words, compare_words);
+    return is_from_stdint(name) ||
+           bsearch(name, reserved_words, BD_COUNT(reserved_words), sizeof *reserved_words, compare_words);
 }
 
 // With a prefix such as `bd`, every name would be of a reserved family.

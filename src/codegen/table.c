@@ -93,7 +93,8 @@ static size_t member_at(const bd_type *type, uint64_t offset) {
     return low;
 }
 
-// Sets `row[i]` to `letter` for each of `count` bytes from `offset` in a value that holds data.
+// Of `count` bytes from `offset` in a value, marks in `row` those that hold data. A `letter` of 0
+// gives each member its own.
 static void paint(const bd_type *type, uint64_t offset, uint64_t count, char *row, char letter) {
     const uint64_t end = BD_MIN(offset + count, type->size);
     for (uint64_t at = offset, next; at < end; at = next) {
@@ -140,7 +141,7 @@ static void add_map(bd_text *out, const bd_type *type) {
         char row[ROW_BYTES];
         const size_t count = (size_t)BD_MIN(type->size - offset, ROW_BYTES);
         memset(row, '.', sizeof row);
-        paint(type, offset, count, row, type->kind == BD_TYPE_STRUCT ? '\0' : letter_of(0));
+        paint(type, offset, count, row, type->kind == BD_TYPE_STRUCT ? '\0' : 'a');
         bd_text_format(out, "%10" PRIu64 " ", offset);
         for (size_t i = 0; i < count; i += 4) {
             bd_text_add(out, " ");

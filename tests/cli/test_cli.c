@@ -173,12 +173,13 @@ static void an_unchanged_header_is_not_written_again(void **state) {
 
 static void parallel_runs_may_write_one_included_header(void **state) {
     (void)state;
-    bd_test_process *running[12];
-    for (size_t i = 0; i < BD_COUNT(running); i++)
+    enum { RUNS = 12 };
+    bd_test_process *running[RUNS];
+    for (size_t i = 0; i < RUNS; i++)
         running[i] = bd_test_start(&(bd_test_command){
             .arguments = BD_LIST(program, "gen", "a.wgsl", "-o", bd_test_format("a%zu.h", i)),
             .folder = folder});
-    for (size_t i = 0; i < BD_COUNT(running); i++)
+    for (size_t i = 0; i < RUNS; i++)
         assert_silent(bd_test_finish(running[i]));
     assert_string_equal(text_of("common.wgsl.h"), BINDERY("gen", "my lib/common.wgsl", "-o", "-").out);
 }

@@ -7,39 +7,23 @@
 static const bd_header_desc structs = {.emit = BD_EMIT_STRUCTS}, webgpu = {.emit = BD_EMIT_WEBGPU},
                             everything = {.emit = BD_EMIT_BINDERY};
 
-#define AT(structure, member, offset) \
-    "static_assert(offsetof(" structure ", " member ") == " #offset ", \"\");\n"
+// A shader in `programs`, as `a.wgsl` in a new folder, and the C that goes with it.
+typedef struct program {
+    const char *folder, *header, *main;
+} program;
+
+static program prepare(const char *name, const bd_header_desc *desc) {
+    const char *stem = bd_test_format(SOURCE_DIR "/tests/codegen/programs/%s", name),
+               *folder = bd_test_folder();
+    const char *header =
+        write_shader(folder, "a.wgsl", bd_test_read(bd_test_format("%s.wgsl", stem), NULL), desc);
+    return (program){folder, header, bd_test_read(bd_test_format("%s.c", stem), NULL)};
+}
 
 static void reserved_names_gain_underscores_and_legal_ones_stay(void **state) {
     (void)state;
-    const char *folder = bd_test_folder();
-    write_shader(folder, "a.wgsl",
-                 "struct Inner { x: f32 }\n"
-                 "struct S { int: f32, int_: f32, errno: f32, uint32_t: u32, UINT32_MAX: u32, a_Inner: "
-                 "Inner, a_N: f32,\n"
-                 "  _WIN32: f32, _MainTex: f32, min: f32, _pad0: f32, e\xcc\x81: f32, eu0301: f32, \xc7\x83: "
-                 "f32, end: vec4f }\n"
-                 "const N = 1; const source = 2; struct shader { x: f32 }\n"
-                 "@group(0) @binding(0) var<uniform> s: S;\n"
-                 "@group(0) @binding(1) var<uniform> s_buffer: f32;\n"
-                 "@group(0) @binding(2) var bd_texture: texture_2d<f32>;\n"
-                 "@group(0) @binding(3) var WGPUSampler: sampler;\n"
-                 "@vertex fn float(@location(0) char: f32) -> @builtin(position) vec4f {\n"
-                 "  _ = bd_texture; _ = WGPUSampler; return s.end; }\n",
-                 &everything);
-    assert_compiles(folder,
-                    "#include <errno.h>\n#include \"a.wgsl.h\"\n" //
-                    AT("a_S", "int__", 0) AT("a_S", "int_", 4) AT("a_S", "errno_", 8)
-                        AT("a_S", "uint32_t_", 12) AT("a_S", "UINT32_MAX_", 16) AT("a_S", "a_Inner_", 20)
-                            AT("a_S", "a_N_", 24) AT("a_S", "_WIN32_", 28) AT("a_S", "_MainTex", 32)
-                                AT("a_S", "min", 36) AT("a_S", "_pad0", 40) AT("a_S", "eu0301_", 44)
-                                    AT("a_S", "eu0301", 48) AT("a_S", "u01C3", 52) AT("a_S", "_pad1", 56)
-                                        AT("a_float_vertex", "char_",
-                                           0) "static_assert(a_source == 2 && sizeof(a_shader_) == 4 && "
-                                              "sizeof a_shader == sizeof(bd_shader), \"\");\n"
-                                              "void (*by_value)(bd_pass, const float *) = a_set_s_buffer;\n"
-                                              "void (*by_range)(bd_pass, bd_range) = a_set_s_buffer_;\n",
-                    NULL);
+    const program names = prepare("names", &everything);
+    assert_compiles(names.folder, names.main, NULL);
 }
 
 // Every code point that WGSL takes in a name, in the planes that have letters, one in `STEP` at a time.
@@ -74,7 +58,7 @@ static void file_names_become_prefixes_and_stay_text(void **state) {
         {"caf\xc3\xa9.wgsl", "caf\xc3\xa9"},
         {"bd.wgsl", "wgsl_bd"},
         {"a\n#error \"\\.wgsl", "a__error___"},
-        {"b*?\?=\xff\xe2\x80\xae.wgsl", "b______"},
+        {"b*?\?=\xff\xe2\x80\xae\xe2\x80\xac.wgsl", "b_______"},
         {"c\\", "c_"},
         {"uint8.wgsl", "uint8"},
     };
@@ -122,104 +106,24 @@ static void comments_stay_comments_and_the_source_stays_whole(void **state) {
 
 static void constants_overrides_and_sizes_have_their_values(void **state) {
     (void)state;
-    const char *folder = bd_test_folder();
-    const char *header = write_shader(
-        folder, "a.wgsl",
-        "enable f16;\n"
-        "struct Light { on: u32, color: vec3f, power: f16 } struct Flags { on: bool }\n"
-        "const COUNT = 3; const BIG = 1 << 40; const MASK = 0xffffffffu; const LOW = i32(-2147483648);\n"
-        "const LOWEST = -9223372036854775807 - 1; const THIRD = 1.0 / 3.0; const TENTH = -0.1f; const ON = "
-        "true;\n"
-        "const WHOLE = 16777216f; const TINY = 1e-30f; const HALF = 0.5h;\n"
-        "const UP = vec3(0.0, 1.0, 0.1); const STEPS = array(vec3(1, 2, 3), vec3(4, 5, 6));\n"
-        "const BASIS = mat3x3f(1, 2, 3, 4, 5, 6, 7, 8, 9); const WHICH = vec2(true, false);\n"
-        "const SUNS = array(Light(1, vec3(2, 3, 4), 5), Light());\n"
-        "const FLAGS = Flags(); const WIDE = vec2(1 << 40); const VAST = vec2(1e300); const PARTS = "
-        "frexp(1.5f);\n"
-        "@id(7) override gain = -2.5; override side: u32; override lit = true;\n"
-        "struct Tail { head: vec4f, count: u32, items: array<f32> }\n"
-        "@group(1) @binding(2) var<storage> tail: Tail;\n"
-        "@group(1) @binding(3) var<storage> halves: array<f16>;\n"
-        "@compute @workgroup_size(COUNT, side) fn run() {}\n"
-        "@vertex fn draw(@location(3) a: f16, @builtin(vertex_index) i: u32, @location(0) b: vec3h, "
-        "@location(1) c: vec3f,\n"
-        "  @location(2) d: f16) -> @builtin(position) vec4f { return vec4f(); }\n",
-        &structs);
-    assert_contains(header, "// a_FLAGS is left out: its struct is not host-shareable.");
-    assert_contains(header, "// a_WIDE is left out: it does not fit an int32_t.");
-    assert_contains(header, "// a_VAST is left out: it does not fit a float.");
-    assert_runs(
-        folder,
-        "#include \"a.wgsl.h\"\n" //
-        AT("a_draw_vertex", "a", 0) AT("a_draw_vertex", "b", 4) AT("a_draw_vertex", "c", 12)
-            AT("a_draw_vertex", "d",
-               24) "int main(void) {\n"
-                   "    static_assert(sizeof(char[a_COUNT]) == 3 && sizeof(a_draw_vertex) == 28 && "
-                   "sizeof(a_Tail) == 32, \"\");\n"
-                   "    assert(a_BIG == 1099511627776 && a_MASK == UINT32_MAX && a_LOW == INT32_MIN && "
-                   "a_LOWEST == INT64_MIN);\n"
-                   "    assert(a_THIRD == 1.0 / 3.0 && 0-a_TENTH == 0.1f && a_ON && a_WHOLE == 16777216 && "
-                   "a_TINY == 1e-30f);\n"
-                   "    assert(a_HALF == 0.5f && a_UP[2] == 0.1f && a_STEPS[1][2] == 6 && a_WHICH[0] && "
-                   "!a_WHICH[1]);\n"
-                   "    assert(a_BASIS[2][1] == 8 && sizeof a_BASIS == 48);\n"
-                   "    assert(a_SUNS[0].color[2] == 4 && bd_f16_unpack(a_SUNS[0].power) == 5 && "
-                   "a_SUNS[1].on == 0);\n"
-                   "    assert(!strcmp(a_gain_KEY, \"7\") && !strcmp(a_side_KEY, \"side\") && a_gain_DEFAULT "
-                   "== -2.5f && a_lit_DEFAULT);\n"
-                   "    assert(a_tail_GROUP == 1 && a_tail_BINDING == 2 && a_run_WORKGROUP_X == 3 && "
-                   "a_run_WORKGROUP_Z == 1);\n"
-                   "    assert(a_tail_size(0) == 32 && a_tail_size(3) == 32 && a_tail_size(4) == 36);\n"
-                   "    assert(a_halves_size(1) == 4 && a_halves_size(3) == 8 && a_halves_size(4) == 8);\n"
-                   "}\n");
+    const program values = prepare("values", &structs);
+    assert_runs(values.folder, values.main);
+    assert_contains(values.header, "// a_FLAGS is left out: its struct is not host-shareable.");
+    assert_contains(values.header, "// a_WIDE is left out: it does not fit an int32_t.");
+    assert_contains(values.header, "// a_VAST is left out: it does not fit a float.");
 }
 
-// Every f16 survives the round trip, and each tie, and the floats on both sides of it, round rightly.
 static void f16_helpers_are_exact(void **state) {
     (void)state;
-    const char *folder = bd_test_folder();
-    write_shader(folder, "a.wgsl", "enable f16; @group(0) @binding(0) var<uniform> value: f16;", &structs);
-    assert_runs(
-        folder,
-        "#include \"a.wgsl.h\"\n"
-        "int main(void) {\n"
-        "    float expected = 0, step = 1.0f / 16777216;\n"
-        "    for (bd_f16 half = 0; half < 0x7c00; half++, expected += step) {\n"
-        "        step *= half >= 0x800 && half % 0x400 == 0 ? 2.0f : 1.0f;\n"
-        "        assert(bd_f16_unpack(half) == expected && bd_f16_unpack(half | 0x8000) == -expected);\n"
-        "        assert(bd_f16_pack(expected) == half && bd_f16_pack(-expected) == (half | 0x8000));\n"
-        "        const float tie = expected + step / 2, hair = tie / 8388608;\n"
-        "        assert(bd_f16_pack(tie) == half + half % 2);\n"
-        "        assert(bd_f16_pack(tie - hair) == half && bd_f16_pack(tie + hair) == half + 1);\n"
-        "    }\n"
-        "    const float infinity = bd_f16_unpack(0x7c00), nan = bd_f16_unpack(0x7e00);\n"
-        "    assert(infinity > 3e38f && nan != nan && bd_f16_pack(nan) == 0x7e00);\n"
-        "    assert(bd_f16_pack(infinity) == 0x7c00 && bd_f16_pack(-1e9f) == 0xfc00 && bd_f16_pack(1e-40f) "
-        "== 0);\n"
-        "}\n");
+    const program halves = prepare("f16", &structs);
+    assert_runs(halves.folder, halves.main);
 }
 
 static void setters_take_arrays_with_or_without_const_and_no_other_type(void **state) {
     (void)state;
-    const char *folder = bd_test_folder();
-    write_shader(
-        folder, "a.wgsl",
-        "@group(0) @binding(0) var<uniform> model: mat4x4f; @group(0) @binding(1) var<uniform> tint: vec4f;\n"
-        "@group(0) @binding(2) var<storage> points: array<vec3f>; var<immediate> time: f32;\n",
-        &everything);
-    assert_compiles(folder,
-                    "#include \"a.wgsl.h\"\n"
-                    "void use(bd_pass pass, const float fixed[4][4], a_group0 *group) {\n"
-                    "    static float model[4][4], points[9][4], time;\n"
-                    "    a_set_model(pass, model), a_set_model(pass, fixed), a_set_tint(pass, model[0]);\n"
-                    "    a_set_points(pass, points, 9), a_set_time(pass, &time);\n"
-                    "    group->model = model, group->tint = fixed[0];\n"
-                    "}\n",
-                    NULL);
-    assert_compiler_refuses(folder,
-                            "#include \"a.wgsl.h\"\nvoid use(bd_pass pass, float points[9][3]) { "
-                            "a_set_points(pass, points, 9); }\n",
-                            NULL, "incompatible pointer type");
+    const program arrays = prepare("arrays", &everything);
+    assert_compiles(arrays.folder, arrays.main, NULL);
+    assert_compiler_refuses(arrays.folder, arrays.main, "-DCOMPONENTS=3", "incompatible pointer type");
 }
 
 static void cglm_types_stand_in_where_they_fit(void **state) {
@@ -234,24 +138,14 @@ static void cglm_types_stand_in_where_they_fit(void **state) {
                                  .type_count = BD_COUNT(types),
                                  .includes = BD_LIST("cglm/types.h"),
                                  .include_count = 1};
-    const char *folder = bd_test_folder();
-    const char *header = write_shader(folder, "a.wgsl",
-                                      "struct S { view: mat4x4f, vec3: vec3f, w: f32, tints: array<vec4f, "
-                                      "2>, points: array<vec3f, 2>, m: mat3x4f }\n"
-                                      "const ZERO = S(); @group(0) @binding(0) var<uniform> model: mat4x4f;\n"
-                                      "@vertex fn main(@location(0) p: vec3f, @location(1) c: vec4f) -> "
-                                      "@builtin(position) vec4f { return c; }\n",
-                                      &cglm);
+    const program mapped = prepare("cglm", &cglm);
+    const char *folder = mapped.folder, *header = mapped.header;
     assert_contains(header, "    mat4 view;");
     assert_contains(header, "    vec3 vec3_;");
     assert_contains(header, "    vec4 tints[2];");
     assert_contains(header, "    float points[2][4];");
-    assert_compiles(folder,
-                    "#include \"a.wgsl.h\"\n#include <cglm/mat4.h>\n" //
-                    AT("a_S", "w", 76) AT("a_main_vertex", "c",
-                                          12) "void use(bd_pass pass, a_S *s) { glm_mat4_identity(s->view); "
-                                              "a_set_model(pass, &s->view); }\n",
-                    NULL);
+    assert_compiles(folder, mapped.main, NULL);
+
     write_shader(folder, "b.wgsl", "struct S { normal: mat3x3f }", &cglm);
     assert_compiler_refuses(folder, "#include \"b.wgsl.h\"\n", NULL,
                             "mat3 cannot stand for mat3x3f, which has 48 bytes");
@@ -261,53 +155,10 @@ static void cglm_types_stand_in_where_they_fit(void **state) {
     assert_compiles(folder, "#include \"c.wgsl.h\"\n", "-DCGLM_ALL_UNALIGNED");
 }
 
-static const char *const many_bindings =
-    "enable f16; var<immediate> time: f32;\n"
-    "@group(0) @binding(0) var color: texture_2d_array<f32>; @group(0) @binding(1) var linear: sampler;\n"
-    "@group(0) @binding(2) var loaded: texture_3d<f32>; @group(0) @binding(3) var many: "
-    "texture_multisampled_2d<f32>;\n"
-    "@group(0) @binding(4) var depth: texture_depth_cube; @group(0) @binding(5) var point: sampler;\n"
-    "@group(0) @binding(6) var less: sampler_comparison; @group(0) @binding(7) var ids: texture_2d<u32>;\n"
-    "@group(0) @binding(8) var wide: texture_storage_2d<rgba16unorm, write>;\n"
-    "@group(0) @binding(9) var packed: texture_storage_1d<rg11b10ufloat, read>;\n"
-    "@group(0) @binding(10) var<storage, read_write> sums: array<u32>; @group(0) @binding(11) var<uniform> "
-    "unused: f32;\n"
-    "@vertex fn place(@location(4) p: vec3h) -> @builtin(position) vec4f { _ = ids; return vec4f(time); }\n"
-    "@fragment fn shade() { _ = textureSample(color, linear, vec2f(), 0); _ = textureSample(depth, point, "
-    "vec3f());\n"
-    "  _ = textureSampleCompare(depth, less, vec3f(), 0); _ = loaded; _ = many; _ = ids; _ = wide; _ = "
-    "packed; sums[0] = 1; }\n";
-
 static void layouts_say_how_each_binding_is_used(void **state) {
     (void)state;
-    const char *folder = bd_test_folder();
-    write_shader(folder, "a.wgsl", many_bindings, &webgpu);
-    assert_runs(folder,
-                "#include \"a.wgsl.h\"\n"
-                "int main(void) {\n"
-                "    WGPUBindGroupLayoutEntry e[a_GROUP0_ENTRIES];\n"
-                "    a_describe_group0(e);\n"
-                "    assert(a_GROUP0_ENTRIES == 11 && e[0].visibility == WGPUShaderStage_Fragment);\n"
-                "    assert(e[0].texture.sampleType == WGPUTextureSampleType_Float);\n"
-                "    assert(e[0].texture.viewDimension == WGPUTextureViewDimension_2DArray);\n"
-                "    assert(e[1].sampler.type == WGPUSamplerBindingType_Filtering);\n"
-                "    assert(e[2].texture.sampleType == WGPUTextureSampleType_UnfilterableFloat);\n"
-                "    assert(e[3].texture.sampleType == WGPUTextureSampleType_UnfilterableFloat && "
-                "e[3].texture.multisampled);\n"
-                "    assert(e[4].texture.sampleType == WGPUTextureSampleType_Depth);\n"
-                "    assert(e[5].sampler.type == WGPUSamplerBindingType_NonFiltering);\n"
-                "    assert(e[6].sampler.type == WGPUSamplerBindingType_Comparison);\n"
-                "    assert(e[7].texture.sampleType == WGPUTextureSampleType_Uint);\n"
-                "    assert(e[7].visibility == (WGPUShaderStage_Vertex | WGPUShaderStage_Fragment));\n"
-                "    assert(e[9].storageTexture.format == WGPUTextureFormat_RG11B10Ufloat);\n"
-                "    assert(e[9].storageTexture.access == WGPUStorageTextureAccess_ReadOnly);\n"
-                "    assert(e[10].buffer.type == WGPUBufferBindingType_Storage && "
-                "e[10].buffer.minBindingSize == 4);\n"
-                "    WGPUVertexAttribute attributes[a_place_ATTRIBUTES];\n"
-                "    assert(a_place_vertex_layout(attributes).arrayStride == 8);\n"
-                "    assert(attributes[0].format == WGPUVertexFormat_Float16x4 && "
-                "attributes[0].shaderLocation == 4);\n"
-                "}\n");
+    const program layouts = prepare("layouts", &webgpu);
+    assert_runs(layouts.folder, layouts.main);
 }
 
 static const char *replace(const char *text, const char *old, const char *new) {
@@ -331,34 +182,20 @@ static void layouts_compile_against_the_stable_structs(void **state) {
          "struct WGPUVertexBufferLayout { WGPUChainedStruct * nextInChain;"},
         {"WGPUTextureFormat_Force32", "WGPUTextureFormat_RGBA16Unorm, WGPUTextureFormat_Force32"},
     };
-    const char *header = bd_test_read(WEBGPU_INCLUDE_DIR "/webgpu.h", NULL), *folder = bd_test_folder();
+    const char *header = bd_test_read(WEBGPU_INCLUDE_DIR "/webgpu.h", NULL);
+    const char *folder = prepare("layouts", &webgpu).folder;
     for (size_t i = 0; i < BD_COUNT(changes); i++)
         header = replace(header, changes[i].from, changes[i].to);
     BD_SUCCEED("mkdir", bd_test_format("%s/webgpu", folder));
     bd_test_write(folder, "webgpu/webgpu.h", bd_test_format("%s#define WGPU_TRUE 1\n", header));
-    write_shader(folder, "a.wgsl", many_bindings, &webgpu);
+
     assert_compiles(folder, "#include \"a.wgsl.h\"\nint stable = WGPUTextureFormat_RGBA16Unorm;\n", "-I.");
 }
 
 static void entry_points_that_share_a_slot_get_their_own_layouts(void **state) {
     (void)state;
-    const char *folder = bd_test_folder();
-    write_shader(folder, "a.wgsl",
-                 "@group(0) @binding(0) var<uniform> small: f32; @group(0) @binding(0) var<storage, "
-                 "read_write> large: vec4f;\n"
-                 "@group(0) @binding(1) var<uniform> place: vec4f;\n"
-                 "@compute @workgroup_size(1) fn step() { large.x = 1; }\n"
-                 "@vertex fn move_it() -> @builtin(position) vec4f { return place; }\n"
-                 "@fragment fn shade() { _ = small; }\n",
-                 &webgpu);
-    assert_runs(folder,
-                "#include \"a.wgsl.h\"\n"
-                "int main(void) {\n"
-                "    WGPUBindGroupLayoutEntry step[a_step_GROUP0_ENTRIES], shade[a_shade_GROUP0_ENTRIES];\n"
-                "    a_step_describe_group0(step), a_shade_describe_group0(shade);\n"
-                "    assert(step[0].buffer.minBindingSize == 16 && shade[0].buffer.minBindingSize == 4);\n"
-                "    assert(shade[1].visibility == WGPUShaderStage_Vertex);\n"
-                "}\n");
+    const program shared = prepare("shared_slot", &webgpu);
+    assert_runs(shared.folder, shared.main);
 }
 
 // ---- Included files ----------------------------------------------------------------------------
