@@ -11,6 +11,8 @@ extern "C" {
 
 enum { BD_SHORTCUTS = 64 };
 
+#define BD_NULL_MESH UINT64_C(2) // The `base` of a NULL draw, which is reported further down.
+
 // Where the values of one slot go while this pass lasts.
 typedef struct bd_shortcut {
     uint64_t key;
@@ -48,14 +50,15 @@ BD_API void bd_recorder_draw(bd_pass pass, bd_mesh mesh);
 #define BD_LIKELY(condition) (condition)
 #endif
 
-static inline BD_ALWAYS_INLINE uint32_t bd_shortcut_index(uint32_t group, uint32_t binding) {
-    return (group * 16 + binding) % BD_SHORTCUTS;
+static inline BD_ALWAYS_INLINE uint32_t bd_shortcut_index(const bd_slot *slot) {
+    return slot->space == BD_SPACE_IMMEDIATE ? BD_SHORTCUTS - 1
+                                             : (slot->group * 16 + slot->binding) % BD_SHORTCUTS;
 }
 
 static inline BD_ALWAYS_INLINE void bd_pass_set_value(bd_pass pass, const bd_slot *slot, const void *value) {
     bd_recorder *recorder = pass.recorder;
     if (BD_LIKELY(recorder && slot && value && slot->key && recorder->id == pass.id)) {
-        const uint32_t index = bd_shortcut_index(slot->group, slot->binding);
+        const uint32_t index = bd_shortcut_index(slot);
         const bd_shortcut *shortcut = &recorder->shortcuts[index];
         if (BD_LIKELY(shortcut->key == slot->key)) {
             // Mapped memory is too slow to read, so the value is also kept where later draws find it.
@@ -82,15 +85,15 @@ static inline BD_ALWAYS_INLINE void bd_recorder_repeat(bd_pass pass, bd_mesh mes
     }
 }
 
-// A NULL draw has a `base` that no real one has, and is reported further down.
 static inline BD_ALWAYS_INLINE bd_mesh bd_mesh_of_draw(const bd_draw *draw) {
-    const bd_mesh mesh = {draw ? draw->vertex_count | (uint64_t)draw->first_vertex << 32 : 0, draw ? 0U : 2U};
+    const bd_mesh mesh = {draw ? draw->vertex_count | (uint64_t)draw->first_vertex << 32 : 0,
+                          draw ? 0 : BD_NULL_MESH};
     return mesh;
 }
 
 static inline BD_ALWAYS_INLINE bd_mesh bd_mesh_of_indexed_draw(const bd_indexed_draw *draw) {
     const bd_mesh mesh = {draw ? draw->index_count | (uint64_t)draw->first_index << 32 : 0,
-                          draw ? 1 | (uint64_t)(uint32_t)draw->base_vertex << 32 : 2};
+                          draw ? 1 | (uint64_t)(uint32_t)draw->base_vertex << 32 : BD_NULL_MESH};
     return mesh;
 }
 

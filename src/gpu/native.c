@@ -1,0 +1,163 @@
+#include "gpu/native.h"
+
+#if defined(BD_WEBGPU_IN_FOLDER)
+#if __has_include(<webgpu/wgpu.h>)
+#include <webgpu/wgpu.h>
+#endif
+#elif defined(__has_include)
+#if __has_include(<wgpu.h>)
+#include <wgpu.h>
+#endif
+#endif
+
+#ifdef WGPU_H_ // wgpu-native
+
+bd_dialect bd_native_dialect(void) {
+    return BD_DIALECT_WGPU_27;
+}
+
+bool bd_native_aborts_on_shaders(void) {
+    return true;
+}
+
+uint32_t bd_native_immediate_limit(WGPUDevice device) {
+    if (!wgpuDeviceHasFeature(device, (WGPUFeatureName)WGPUNativeFeature_PushConstants))
+        return 0;
+    WGPUNativeLimits native = {.chain.sType = (WGPUSType)WGPUSType_NativeLimits};
+    wgpuDeviceGetLimits(device, &(WGPULimits){.nextInChain = &native.chain});
+    return native.maxPushConstantSize;
+}
+
+WGPUPipelineLayout bd_native_create_layout(WGPUDevice device, WGPUPipelineLayoutDescriptor descriptor,
+                                           WGPUShaderStage immediate_stages, uint32_t immediate_size) {
+    const WGPUPushConstantRange range = {.stages = immediate_stages, .end = immediate_size};
+    const WGPUPipelineLayoutExtras extras = {.chain.sType = (WGPUSType)WGPUSType_PipelineLayoutExtras,
+                                             .pushConstantRangeCount = 1,
+                                             .pushConstantRanges = &range};
+    if (immediate_size > 0)
+        descriptor.nextInChain = &extras.chain;
+    return wgpuDeviceCreatePipelineLayout(device, &descriptor);
+}
+
+void bd_native_set_immediates(WGPURenderPassEncoder render, WGPUComputePassEncoder compute,
+                              WGPUShaderStage stages, const void *data, uint32_t size) {
+    if (render)
+        wgpuRenderPassEncoderSetPushConstants(render, stages, 0, size, data);
+    else
+        wgpuComputePassEncoderSetPushConstants(compute, 0, size, data);
+}
+
+bool bd_native_has_multi_draw(WGPUDevice device) {
+    return wgpuDeviceHasFeature(device, WGPUFeatureName_IndirectFirstInstance);
+}
+
+void bd_native_multi_draw(WGPURenderPassEncoder render, bool indexed, WGPUBuffer arguments, uint64_t offset,
+                          uint32_t count) {
+    if (indexed)
+        wgpuRenderPassEncoderMultiDrawIndexedIndirect(render, arguments, offset, count);
+    else
+        wgpuRenderPassEncoderMultiDrawIndirect(render, arguments, offset, count);
+}
+
+uint64_t bd_native_submit(WGPUQueue queue, const WGPUCommandBuffer *commands, size_t count) {
+    return wgpuQueueSubmitForIndex(queue, count, commands);
+}
+
+void bd_native_pace(WGPUDevice device, WGPUInstance instance, uint64_t ticket) {
+    (void)instance;
+    wgpuDevicePoll(device, ticket != 0, ticket ? &ticket : NULL);
+}
+
+bool bd_native_wait(WGPUDevice device, WGPUInstance instance) {
+    (void)instance;
+    wgpuDevicePoll(device, true, NULL);
+    return true;
+}
+
+double bd_native_tick_nanoseconds(WGPUQueue queue) {
+    return wgpuQueueGetTimestampPeriod(queue);
+}
+
+#else // The standard header alone.
+
+bd_dialect bd_native_dialect(void) {
+    return BD_DIALECT_STANDARD;
+}
+
+bool bd_native_aborts_on_shaders(void) {
+    return false;
+}
+
+uint32_t bd_native_immediate_limit(WGPUDevice device) {
+    WGPULimits limits = {0};
+    wgpuDeviceGetLimits(device, &limits);
+    return limits.maxImmediateSize;
+}
+
+WGPUPipelineLayout bd_native_create_layout(WGPUDevice device, WGPUPipelineLayoutDescriptor descriptor,
+                                           WGPUShaderStage immediate_stages, uint32_t immediate_size) {
+    (void)immediate_stages;
+    descriptor.immediateSize = immediate_size;
+    return wgpuDeviceCreatePipelineLayout(device, &descriptor);
+}
+
+void bd_native_set_immediates(WGPURenderPassEncoder render, WGPUComputePassEncoder compute,
+                              WGPUShaderStage stages, const void *data, uint32_t size) {
+    (void)stages;
+    if (render)
+        wgpuRenderPassEncoderSetImmediates(render, 0, data, size);
+    else
+        wgpuComputePassEncoderSetImmediates(compute, 0, data, size);
+}
+
+bool bd_native_has_multi_draw(WGPUDevice device) {
+    (void)device;
+    return false;
+}
+
+void bd_native_multi_draw(WGPURenderPassEncoder render, bool indexed, WGPUBuffer arguments, uint64_t offset,
+                          uint32_t count) {
+    for (uint64_t i = 0; i < count; i++) {
+        if (indexed)
+            wgpuRenderPassEncoderDrawIndexedIndirect(render, arguments, offset + i * 5 * sizeof(uint32_t));
+        else
+            wgpuRenderPassEncoderDrawIndirect(render, arguments, offset + i * 4 * sizeof(uint32_t));
+    }
+}
+
+uint64_t bd_native_submit(WGPUQueue queue, const WGPUCommandBuffer *commands, size_t count) {
+    wgpuQueueSubmit(queue, count, commands);
+    return 0;
+}
+
+void bd_native_pace(WGPUDevice device, WGPUInstance instance, uint64_t ticket) {
+    (void)device, (void)ticket;
+    if (instance)
+        wgpuInstanceProcessEvents(instance);
+}
+
+static void note_done(WGPUQueueWorkDoneStatus status, WGPUStringView message, void *done, void *unused) {
+    (void)status, (void)message, (void)unused;
+    *(bool *)done = true;
+}
+
+bool bd_native_wait(WGPUDevice device, WGPUInstance instance) {
+    if (!instance)
+        return false;
+    bool done = false;
+    WGPUQueue queue = wgpuDeviceGetQueue(device);
+    wgpuQueueOnSubmittedWorkDone(
+        queue, (WGPUQueueWorkDoneCallbackInfo){
+                   .mode = WGPUCallbackMode_AllowProcessEvents, .callback = note_done, .userdata1 = &done});
+    wgpuQueueRelease(queue);
+    while (!done)
+        wgpuInstanceProcessEvents(instance);
+    return true;
+}
+
+double bd_native_tick_nanoseconds(WGPUQueue queue) {
+    (void)queue;
+    return 1;
+}
+
+#endif

@@ -1,0 +1,56 @@
+// What only wgpu-native has. Each call has a standard path beside it, for Dawn and browsers.
+#ifndef BD_GPU_NATIVE_H
+#define BD_GPU_NATIVE_H
+
+#include <bindery/gpu.h>
+
+// The stable header, which has WGPU_TRUE, merged these two.
+#ifdef WGPU_TRUE
+typedef WGPUPassTimestampWrites bd_render_timestamps, bd_compute_timestamps;
+#else
+typedef WGPURenderPassTimestampWrites bd_render_timestamps;
+typedef WGPUComputePassTimestampWrites bd_compute_timestamps;
+#endif
+
+static inline WGPUStringView bd_string_view(const char *text) {
+    return (WGPUStringView){.data = text, .length = WGPU_STRLEN};
+}
+
+static inline WGPUShaderModule bd_create_wgsl_module(WGPUDevice device, const char *label,
+                                                     const char *source) {
+    WGPUShaderSourceWGSL wgsl = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = bd_string_view(source)};
+    return wgpuDeviceCreateShaderModule(
+        device, &(WGPUShaderModuleDescriptor){.nextInChain = &wgsl.chain, .label = bd_string_view(label)});
+}
+
+bd_dialect bd_native_dialect(void);
+
+// Whether shaders that bd_module_would_abort names must be kept from this WebGPU.
+bool bd_native_aborts_on_shaders(void);
+
+// The bytes of immediates that the device offers; 0 if it has none.
+uint32_t bd_native_immediate_limit(WGPUDevice device);
+WGPUPipelineLayout bd_native_create_layout(WGPUDevice device, WGPUPipelineLayoutDescriptor descriptor,
+                                           WGPUShaderStage immediate_stages, uint32_t immediate_size);
+
+// On whichever of the two encoders is not NULL.
+void bd_native_set_immediates(WGPURenderPassEncoder render, WGPUComputePassEncoder compute,
+                              WGPUShaderStage stages, const void *data, uint32_t size);
+
+// Whether one call can issue many indirect draws, each with a first instance.
+bool bd_native_has_multi_draw(WGPUDevice device);
+void bd_native_multi_draw(WGPURenderPassEncoder render, bool indexed, WGPUBuffer arguments, uint64_t offset,
+                          uint32_t count);
+
+// Returns a ticket for bd_native_pace.
+uint64_t bd_native_submit(WGPUQueue queue, const WGPUCommandBuffer *commands, size_t count);
+
+// Lets callbacks fire. Where the platform can wait, it first waits for that ticket, unless it is 0.
+void bd_native_pace(WGPUDevice device, WGPUInstance instance, uint64_t ticket);
+
+// Waits for all submitted work. False if there is no way to.
+bool bd_native_wait(WGPUDevice device, WGPUInstance instance);
+
+double bd_native_tick_nanoseconds(WGPUQueue queue);
+
+#endif
