@@ -18,7 +18,7 @@ static void destroy_chunk(bd_gpu *gpu, bd_chunk *chunk) {
 static bool create_chunk(bd_gpu *gpu, uint64_t size, bool upload, bd_chunk *chunk) {
     *chunk = (bd_chunk){.size = size, .mapped = bd_mailbox_create(0)};
     if (!chunk->mapped)
-        return bd_fail_memory(gpu);
+        return bd_raise_memory(gpu);
     bd_guard_begin(gpu);
     chunk->buffer = wgpuDeviceCreateBuffer(
         gpu->device,
@@ -51,7 +51,7 @@ static bd_staged take_chunk(bd_gpu *gpu, uint64_t size) {
     }
     if (!chunk) {
         if (!BD_ARRAY_RESERVE(&gpu->allocator, *chunks, 1))
-            return bd_fail_memory(gpu), (bd_staged){0};
+            return bd_raise_memory(gpu), (bd_staged){0};
         if (!create_chunk(gpu, size, true, &chunks->items[chunks->count]))
             return (bd_staged){0};
         chunk = &chunks->items[chunks->count++];

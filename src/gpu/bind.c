@@ -16,9 +16,9 @@ void bd_pass_set_pipeline(bd_pass handle, bd_pipeline pipeline) {
     const bool fits =
         build &&
         (build->compute == pass->compute ||
-         bd_fail_in_pass(gpu, BD_ERROR_WRONG_PASS,
-                         "pipeline \"%s\" needs a %s pass; see .compute in bd_pass_desc", build->label,
-                         build->compute ? "compute" : "render")) &&
+         bd_raise_in_pass(gpu, BD_ERROR_WRONG_PASS,
+                          "pipeline \"%s\" needs a %s pass; see .compute in bd_pass_desc", build->label,
+                          build->compute ? "compute" : "render")) &&
         (pass->compute || pass->adopted || build->desc->layout_only || bd_targets_accept(gpu, build));
     pass->pipeline = fits ? (bd_reference){&found->object, pipeline.id} : (bd_reference){0};
     pass->pipeline_failed = !fits;
@@ -30,10 +30,10 @@ bd_build *bd_pass_build(bd_gpu *gpu) {
     if (pipeline.object && pipeline.object->id == pipeline.id)
         return ((bd_pipeline_object *)pipeline.object)->build;
     if (pipeline.object)
-        bd_fail_in_draw(gpu, BD_ERROR_STALE_HANDLE,
-                        "its pipeline was destroyed after it was set; set another");
+        bd_raise_in_draw(gpu, BD_ERROR_STALE_HANDLE,
+                         "its pipeline was destroyed after it was set; set another");
     else if (!gpu->pass.pipeline_failed)
-        bd_fail_in_draw(gpu, BD_ERROR_NO_PIPELINE, "no pipeline is set; call bd_pass_set_pipeline first");
+        bd_raise_in_draw(gpu, BD_ERROR_NO_PIPELINE, "no pipeline is set; call bd_pass_set_pipeline first");
     return NULL;
 }
 
@@ -52,13 +52,13 @@ static bool report_unset(bd_gpu *gpu, const bd_lane *lane) {
             const bd_lane *other = (const bd_lane *)link;
             if (other->pass == gpu->pass.id && other->dirty_bit == lane->dirty_bit &&
                 other->slot.binding == lane->slot.binding)
-                return bd_fail_in_draw(gpu, BD_ERROR_NOT_SET,
-                                       "%s was not set in this pass; '%s' was, in the same slot, but has "
-                                       "another type; use this shader's setter",
-                                       bd_describe_lane(gpu, lane).text, other->slot.name);
+                return bd_raise_in_draw(gpu, BD_ERROR_NOT_SET,
+                                        "%s was not set in this pass; '%s' was, in the same slot, but has "
+                                        "another type; use this shader's setter",
+                                        bd_describe_lane(gpu, lane).text, other->slot.name);
         }
     }
-    return bd_fail_in_draw(
+    return bd_raise_in_draw(
         gpu, BD_ERROR_NOT_SET,
         "%s was not set in this pass; call its setter, or set a group that holds it, before the %s",
         bd_describe_lane(gpu, lane).text, gpu->pass.compute ? "dispatch" : "draw");
@@ -84,14 +84,14 @@ static bool resolve(bd_gpu *gpu, const bd_layout_entry *entry) {
     }
     bd_object *object = lane->resource.object;
     if (object->id != lane->resource.id)
-        return bd_fail_in_draw(gpu, BD_ERROR_STALE_HANDLE,
-                               "%s holds %s \"%s\", which was destroyed; set another",
-                               bd_describe_lane(gpu, lane).text, bd_kind_name(object->kind),
-                               object->former_id == lane->resource.id ? object->label : "?");
+        return bd_raise_in_draw(gpu, BD_ERROR_STALE_HANDLE,
+                                "%s holds %s \"%s\", which was destroyed; set another",
+                                bd_describe_lane(gpu, lane).text, bd_kind_name(object->kind),
+                                object->former_id == lane->resource.id ? object->label : "?");
     if (object->kind != entry->kind)
-        return bd_fail_in_draw(gpu, BD_ERROR_WRONG_RESOURCE, "%s needs a %s, but was given %s \"%s\"",
-                               bd_describe_lane(gpu, lane).text, bd_kind_name(entry->kind),
-                               bd_kind_name(object->kind), object->label);
+        return bd_raise_in_draw(gpu, BD_ERROR_WRONG_RESOURCE, "%s needs a %s, but was given %s \"%s\"",
+                                bd_describe_lane(gpu, lane).text, bd_kind_name(entry->kind),
+                                bd_kind_name(object->kind), object->label);
     if (entry->kind == BD_KIND_SAMPLER ||
         (object->scope == gpu->pass.scope && object->scope_use == entry->use))
         return true;
@@ -144,10 +144,10 @@ static bool bind_group(bd_gpu *gpu, uint32_t index, const bd_layout *layout) {
 static bool bind_raw_group(bd_gpu *gpu, uint32_t index, const bd_layout *layout) {
     const bd_raw_group *group = &gpu->pass.raw_groups[index];
     if (!group->raw)
-        return bd_fail_in_draw(gpu, BD_ERROR_NOT_SET,
-                               "group %u has a layout that you supplied, and was not set in this pass; call "
-                               "bd_pass_set_raw_group",
-                               index);
+        return bd_raise_in_draw(gpu, BD_ERROR_NOT_SET,
+                                "group %u has a layout that you supplied, and was not set in this pass; call "
+                                "bd_pass_set_raw_group",
+                                index);
     size_t count = 0;
     for (const bd_layout_entry *entry = layout->entries; entry < layout->entries + layout->count; entry++) {
         if (!entry->raw.buffer.hasDynamicOffset || count++ >= group->offset_count || gpu->spoiled)
@@ -157,15 +157,15 @@ static bool bind_raw_group(bd_gpu *gpu, uint32_t index, const bd_layout *layout)
                                    ? gpu->limits.minUniformBufferOffsetAlignment
                                    : gpu->limits.minStorageBufferOffsetAlignment;
         if (offset % align != 0)
-            return bd_fail_in_draw(
+            return bd_raise_in_draw(
                 gpu, BD_ERROR_MISALIGNED,
                 "@group(%u) @binding(%u) has a dynamic offset of %u, but the device needs a multiple of %u",
                 index, entry->raw.binding, offset, align);
     }
     if (count != group->offset_count)
-        return bd_fail_in_draw(gpu, BD_ERROR_LAYOUT_MISMATCH,
-                               "group %u was given %zu dynamic offsets, but its layout has %zu", index,
-                               group->offset_count, count);
+        return bd_raise_in_draw(gpu, BD_ERROR_LAYOUT_MISMATCH,
+                                "group %u was given %zu dynamic offsets, but its layout has %zu", index,
+                                group->offset_count, count);
     gpu->pass.groups[index].cached = NULL;
     record_group(gpu, index, group->raw, group->first_word, count);
     return true;

@@ -49,30 +49,30 @@ bd_span bd_buffer_span(bd_gpu *gpu, bd_range range, WGPUBufferUsage usage, uint6
     const char *label = buffer->object.label;
     const bd_error_code code = find_fault(buffer, range, usage, align);
     if (code == BD_ERROR_USAGE)
-        bd_fail_in_pass(
+        bd_raise_in_pass(
             gpu, code,
             "%s needs WGPUBufferUsage_%s, which buffer \"%s\" lacks; add it where the buffer is created",
             user, usage_name(usage), label);
     else if (code == BD_ERROR_MAPPED && buffer->mapping)
-        bd_fail_in_pass(gpu, code,
-                        "%s was given buffer \"%s\", which is still mapped; call bd_buffer_unmap first", user,
-                        label);
+        bd_raise_in_pass(gpu, code,
+                         "%s was given buffer \"%s\", which is still mapped; call bd_buffer_unmap first",
+                         user, label);
     else if (code == BD_ERROR_MAPPED)
-        bd_fail_in_pass(
+        bd_raise_in_pass(
             gpu, code,
             "%s was given buffer \"%s\", which can be mapped, and WebGPU cannot tell whether it is; "
             "use bd_frame_stage to upload and bd_frame_read_buffer to read back",
             user, label);
     else if (code == BD_ERROR_MISALIGNED)
-        bd_fail_in_pass(gpu, code,
-                        "%s needs an offset that is a multiple of %" PRIu64
-                        ", but the offset in buffer \"%s\" is %" PRIu64,
-                        user, align, label, range.offset);
+        bd_raise_in_pass(gpu, code,
+                         "%s needs an offset that is a multiple of %" PRIu64
+                         ", but the offset in buffer \"%s\" is %" PRIu64,
+                         user, align, label, range.offset);
     else
-        bd_fail_in_pass(gpu, code,
-                        "%s was given %" PRIu64 " bytes at offset %" PRIu64
-                        ", but buffer \"%s\" ends at %" PRIu64 "; make it larger, or use less",
-                        user, range.size, range.offset, label, buffer->size);
+        bd_raise_in_pass(gpu, code,
+                         "%s was given %" PRIu64 " bytes at offset %" PRIu64
+                         ", but buffer \"%s\" ends at %" PRIu64 "; make it larger, or use less",
+                         user, range.size, range.offset, label, buffer->size);
     return span;
 }
 
@@ -81,10 +81,10 @@ uint64_t bd_span_copy_size(bd_gpu *gpu, bd_span span, const char *user) {
     if (padded == span.size ||
         (span.offset + span.size == span.buffer->size && span.offset + padded <= span.buffer->capacity))
         return padded;
-    return bd_fail_in_pass(gpu, BD_ERROR_MISALIGNED,
-                           "%s needs a size that is a multiple of 4, but was given %" PRIu64
-                           " bytes of buffer \"%s\"",
-                           user, span.size, span.buffer->object.label);
+    return bd_raise_in_pass(gpu, BD_ERROR_MISALIGNED,
+                            "%s needs a size that is a multiple of 4, but was given %" PRIu64
+                            " bytes of buffer \"%s\"",
+                            user, span.size, span.buffer->object.label);
 }
 
 bd_buffer_object *bd_buffer_allocate(bd_gpu *gpu, const char *label, uint64_t size, WGPUBufferUsage usage,
@@ -113,18 +113,19 @@ bd_buffer_object *bd_buffer_allocate(bd_gpu *gpu, const char *label, uint64_t si
 static bool check_desc(bd_gpu *gpu, const bd_buffer_desc *desc) {
     const char *label = desc->label ? desc->label : "unnamed";
     if (desc->size == 0)
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT, "buffer \"%s\" has a .size of 0; give its size in bytes",
-                       label);
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT, "buffer \"%s\" has a .size of 0; give its size in bytes",
+                        label);
     if (desc->size > (gpu->limits.maxBufferSize & ~UINT64_C(15)))
-        return bd_fail(gpu, BD_ERROR_LIMIT,
-                       "buffer \"%s\" has %" PRIu64 " bytes, but the device's maxBufferSize is %" PRIu64
-                       "; split it, or ask for a higher limit",
-                       label, desc->size, gpu->limits.maxBufferSize);
+        return bd_raise(gpu, BD_ERROR_LIMIT,
+                        "buffer \"%s\" has %" PRIu64 " bytes, but the device's maxBufferSize is %" PRIu64
+                        "; split it, or ask for a higher limit",
+                        label, desc->size, gpu->limits.maxBufferSize);
     if (desc->usage & ~BD_EVERY_BUFFER_USE)
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                       "buffer \"%s\" has a .usage that is for mapping, or is unknown; use bd_frame_stage to "
-                       "upload and bd_frame_read_buffer to read back",
-                       label);
+        return bd_raise(
+            gpu, BD_ERROR_BAD_ARGUMENT,
+            "buffer \"%s\" has a .usage that is for mapping, or is unknown; use bd_frame_stage to "
+            "upload and bd_frame_read_buffer to read back",
+            label);
     return true;
 }
 
@@ -194,9 +195,9 @@ static bd_buffer_object *find_mapped(bd_gpu *gpu, bd_buffer handle, const char *
     bd_buffer_object *buffer = bd_object_enter(gpu, BD_KIND_BUFFER, handle.id, call);
     if (!buffer || buffer->mapping)
         return buffer;
-    bd_fail(gpu, BD_ERROR_MAPPED,
-            "%s was given buffer \"%s\", which is not mapped; create it with .mapped, or use bd_frame_stage",
-            call, buffer->object.label);
+    bd_raise(gpu, BD_ERROR_MAPPED,
+             "%s was given buffer \"%s\", which is not mapped; create it with .mapped, or use bd_frame_stage",
+             call, buffer->object.label);
     return NULL;
 }
 

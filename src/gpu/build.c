@@ -8,7 +8,7 @@
 
 void *bd_build_take(bd_gpu *gpu, bd_build *build, size_t count, size_t size) {
     void *memory = bd_arena_zeroed(&build->arena, count, size);
-    return memory ? memory : (bd_fail_memory(gpu), NULL);
+    return memory ? memory : (bd_raise_memory(gpu), NULL);
 }
 
 // ---- Entry points ------------------------------------------------------------------------------
@@ -36,16 +36,16 @@ static const bd_entry_point *find_entry_point(bd_gpu *gpu, const bd_build *build
                        : stage == BD_STAGE_FRAGMENT ? "fragment"
                                                     : "compute";
     if (used == 0)
-        bd_fail(gpu, BD_ERROR_ENTRY_POINT,
-                "pipeline \"%s\": %s has no @%s entry point; add one, or set .%s.shader", build->label,
-                module->name, word, word);
+        bd_raise(gpu, BD_ERROR_ENTRY_POINT,
+                 "pipeline \"%s\": %s has no @%s entry point; add one, or set .%s.shader", build->label,
+                 module->name, word, word);
     else if (name)
-        bd_fail(gpu, BD_ERROR_ENTRY_POINT, "pipeline \"%s\": %s has no @%s entry point '%s'; it has %s",
-                build->label, module->name, word, name, choices);
+        bd_raise(gpu, BD_ERROR_ENTRY_POINT, "pipeline \"%s\": %s has no @%s entry point '%s'; it has %s",
+                 build->label, module->name, word, name, choices);
     else
-        bd_fail(gpu, BD_ERROR_ENTRY_POINT,
-                "pipeline \"%s\": %s has several @%s entry points; set .%s.entry_point to one of %s",
-                build->label, module->name, word, word, choices);
+        bd_raise(gpu, BD_ERROR_ENTRY_POINT,
+                 "pipeline \"%s\": %s has several @%s entry points; set .%s.entry_point to one of %s",
+                 build->label, module->name, word, word, choices);
     return NULL;
 }
 
@@ -57,13 +57,13 @@ static bool check_workgroup(bd_gpu *gpu, const bd_module *module, const bd_entry
          size[2] <= limits->maxComputeWorkgroupSizeZ &&
          (uint64_t)size[0] * size[1] * size[2] <= limits->maxComputeInvocationsPerWorkgroup))
         return true;
-    return bd_fail(gpu, BD_ERROR_LIMIT,
-                   "'%s' (%s:%u) has @workgroup_size(%u, %u, %u), but the device allows (%u, %u, %u) and its "
-                   "maxComputeInvocationsPerWorkgroup is %u; make it smaller, or ask for higher limits",
-                   entry_point->name, module->files[entry_point->place.file].path, entry_point->place.line,
-                   size[0], size[1], size[2], limits->maxComputeWorkgroupSizeX,
-                   limits->maxComputeWorkgroupSizeY, limits->maxComputeWorkgroupSizeZ,
-                   limits->maxComputeInvocationsPerWorkgroup);
+    return bd_raise(
+        gpu, BD_ERROR_LIMIT,
+        "'%s' (%s:%u) has @workgroup_size(%u, %u, %u), but the device allows (%u, %u, %u) and its "
+        "maxComputeInvocationsPerWorkgroup is %u; make it smaller, or ask for higher limits",
+        entry_point->name, module->files[entry_point->place.file].path, entry_point->place.line, size[0],
+        size[1], size[2], limits->maxComputeWorkgroupSizeX, limits->maxComputeWorkgroupSizeY,
+        limits->maxComputeWorkgroupSizeZ, limits->maxComputeInvocationsPerWorkgroup);
 }
 
 // ---- Overrides ---------------------------------------------------------------------------------
@@ -87,9 +87,9 @@ static bool fill_constant(bd_gpu *gpu, bd_build *build, const bd_module *module,
         if (strcmp(override->name, given->name) != 0)
             continue;
         if (!fits(override->type->scalar, given->value))
-            return bd_fail(gpu, BD_ERROR_BAD_VALUE,
-                           "pipeline \"%s\": override '%s' is %s, which cannot hold %g", build->label,
-                           given->name, override->type->name, given->value);
+            return bd_raise(gpu, BD_ERROR_BAD_VALUE,
+                            "pipeline \"%s\": override '%s' is %s, which cannot hold %g", build->label,
+                            given->name, override->type->name, given->value);
         // WebGPU knows an override that has an @id only by that number.
         enum { ID_SIZE = 12 };
         char *id = override->has_id ? BD_BUILD_NEW(gpu, build, char, ID_SIZE) : NULL;
@@ -98,9 +98,9 @@ static bool fill_constant(bd_gpu *gpu, bd_build *build, const bd_module *module,
         *entry = (WGPUConstantEntry){.key = bd_string_view(id ? id : override->name), .value = given->value};
         return id || !override->has_id;
     }
-    return bd_fail(gpu, BD_ERROR_UNKNOWN_NAME, "pipeline \"%s\": %s has no override '%s'%s%s%s", build->label,
-                   module->name, given->name, nearest.best ? "; did you mean '" : "",
-                   nearest.best ? nearest.best : "", nearest.best ? "'?" : "");
+    return bd_raise(gpu, BD_ERROR_UNKNOWN_NAME, "pipeline \"%s\": %s has no override '%s'%s%s%s",
+                    build->label, module->name, given->name, nearest.best ? "; did you mean '" : "",
+                    nearest.best ? nearest.best : "", nearest.best ? "'?" : "");
 }
 
 static bool build_constants(bd_gpu *gpu, bd_build *build, size_t stage, const bd_stage_desc *desc) {
@@ -116,11 +116,12 @@ static bool build_constants(bd_gpu *gpu, bd_build *build, size_t stage, const bd
         for (size_t j = 0; j < desc->override_count; j++)
             has_value |= strcmp(desc->overrides[j].name, override->name) == 0;
         if (!has_value)
-            return bd_fail(gpu, BD_ERROR_BAD_VALUE,
-                           "pipeline \"%s\": override '%s' (%s:%u) has no default; give it in the .overrides "
-                           "of the stage of '%s'",
-                           build->label, override->name, module->files[override->place.file].path,
-                           override->place.line, entry_point->name);
+            return bd_raise(
+                gpu, BD_ERROR_BAD_VALUE,
+                "pipeline \"%s\": override '%s' (%s:%u) has no default; give it in the .overrides "
+                "of the stage of '%s'",
+                build->label, override->name, module->files[override->place.file].path, override->place.line,
+                entry_point->name);
     }
     build->constants[stage].entries = entries;
     build->constants[stage].count = desc->override_count;
@@ -140,7 +141,7 @@ static bool build_stage(bd_gpu *gpu, bd_build *build, size_t index, bd_stage sta
         find_entry_point(gpu, build, module, stage, name);
     bd_message why;
     if (entry_point && bd_native_aborts_on_shaders() && bd_module_would_abort(module, entry_point, &why))
-        return bd_fail(gpu, BD_ERROR_SHADER, "%s", why.text);
+        return bd_raise(gpu, BD_ERROR_SHADER, "%s", why.text);
     return entry_point && (stage != BD_STAGE_COMPUTE || check_workgroup(gpu, module, entry_point)) &&
            (build->desc->layout_only || build_constants(gpu, build, index, desc));
 }
@@ -166,7 +167,7 @@ bd_build *bd_build_create(bd_gpu *gpu, const bd_pipeline_object *pipeline, bool 
     bd_arena arena = {.allocator = gpu->allocator};
     bd_build *build = BD_ARENA_NEW(&arena, bd_build, 1);
     if (!build)
-        return bd_fail_memory(gpu), NULL;
+        return bd_raise_memory(gpu), NULL;
     build->arena = arena;
     build->desc = &pipeline->desc;
     build->label = pipeline->object.label;

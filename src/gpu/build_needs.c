@@ -31,8 +31,8 @@ static bool check_listed(bd_gpu *gpu, const bd_build *build) {
         bd_message why;
         if (!bd_module_find_binding(build->programs[BD_FIRST_STAGE]->module, name, &why) &&
             !(fragment && bd_module_find_binding(fragment->module, name, &why)))
-            return bd_fail(gpu, BD_ERROR_UNKNOWN_NAME, "pipeline \"%s\", in .unfiltered: %s", build->label,
-                           why.text);
+            return bd_raise(gpu, BD_ERROR_UNKNOWN_NAME, "pipeline \"%s\", in .unfiltered: %s", build->label,
+                            why.text);
     }
     return true;
 }
@@ -82,10 +82,10 @@ static bool fill_buffer(bd_gpu *gpu, bd_build *build, bd_need *need) {
     const uint64_t limit =
         uniform ? gpu->limits.maxUniformBufferBindingSize : gpu->limits.maxStorageBufferBindingSize;
     if (binding->min_size > limit)
-        return bd_fail(gpu, BD_ERROR_LIMIT,
-                       "%s has %u bytes, but the device's max%sBufferBindingSize is %" PRIu64 "; %s",
-                       describe(need).text, binding->min_size, uniform ? "Uniform" : "Storage", limit,
-                       uniform ? "declare it var<storage>" : "ask for a higher limit");
+        return bd_raise(gpu, BD_ERROR_LIMIT,
+                        "%s has %u bytes, but the device's max%sBufferBindingSize is %" PRIu64 "; %s",
+                        describe(need).text, binding->min_size, uniform ? "Uniform" : "Storage", limit,
+                        uniform ? "declare it var<storage>" : "ask for a higher limit");
     need->entry.kind = BD_KIND_BUFFER;
     need->entry.use = written ? BD_USE_WRITE : BD_USE_READ;
     need->entry.raw.buffer =
@@ -109,8 +109,8 @@ static bool fill_storage_texture(bd_gpu *gpu, bd_need *need) {
     const bd_type *type = need->binding->type;
     const bd_format *format = bd_format_of_wgsl(type->texture.format);
     if (!format)
-        return bd_fail(gpu, BD_ERROR_FEATURE, "%s has format %s, which webgpu.h lacks; use another",
-                       describe(need).text, type->texture.format);
+        return bd_raise(gpu, BD_ERROR_FEATURE, "%s has format %s, which webgpu.h lacks; use another",
+                        describe(need).text, type->texture.format);
     need->entry.use = ACCESSES[type->texture.access].use;
     need->entry.raw.storageTexture =
         (WGPUStorageTextureBindingLayout){.access = ACCESSES[type->texture.access].access,
@@ -124,10 +124,11 @@ static bool fill_entry(bd_gpu *gpu, bd_build *build, bd_need *need) {
     const bd_type *type = binding->type;
     const uint32_t groups = BD_MIN(gpu->limits.maxBindGroups, BD_MAX_GROUPS);
     if (binding->group >= groups || binding->binding >= gpu->limits.maxBindingsPerBindGroup)
-        return bd_fail(gpu, BD_ERROR_LIMIT,
-                       "%s is out of reach: the device's maxBindGroups is %u and its maxBindingsPerBindGroup "
-                       "%u; use lower numbers",
-                       describe(need).text, groups, gpu->limits.maxBindingsPerBindGroup);
+        return bd_raise(
+            gpu, BD_ERROR_LIMIT,
+            "%s is out of reach: the device's maxBindGroups is %u and its maxBindingsPerBindGroup "
+            "%u; use lower numbers",
+            describe(need).text, groups, gpu->limits.maxBindingsPerBindGroup);
     if (!(need->entry.lane = bd_lane_of_binding(gpu, binding)))
         return false;
     need->entry.raw.binding = binding->binding;
@@ -143,9 +144,9 @@ static bool fill_entry(bd_gpu *gpu, bd_build *build, bd_need *need) {
         return true;
     }
     if (type->kind != BD_TYPE_TEXTURE || type->texture.kind == BD_TEXTURE_EXTERNAL)
-        return bd_fail(gpu, BD_ERROR_FEATURE,
-                       "%s is a %s, which webgpu.h cannot bind; use a texture_2d or a buffer",
-                       describe(need).text, type->name);
+        return bd_raise(gpu, BD_ERROR_FEATURE,
+                        "%s is a %s, which webgpu.h cannot bind; use a texture_2d or a buffer",
+                        describe(need).text, type->name);
     need->entry.kind = BD_KIND_TEXTURE;
     if (type->texture.kind == BD_TEXTURE_STORAGE)
         return fill_storage_texture(gpu, need);
@@ -171,11 +172,11 @@ static int by_slot(const void *first, const void *second) {
 
 static bool check_agreement(bd_gpu *gpu, const bd_build *build, const bd_need *a, const bd_need *b) {
     return (a->binding->key == b->binding->key && a->binding->access == b->binding->access) ||
-           bd_fail(gpu, BD_ERROR_SLOT_CONFLICT,
-                   "pipeline \"%s\": %s, a %s, and %s, a %s, share a slot but differ in layout, address "
-                   "space or access; move one of them",
-                   build->label, describe(a).text, a->binding->type->name, describe(b).text,
-                   b->binding->type->name);
+           bd_raise(gpu, BD_ERROR_SLOT_CONFLICT,
+                    "pipeline \"%s\": %s, a %s, and %s, a %s, share a slot but differ in layout, address "
+                    "space or access; move one of them",
+                    build->label, describe(a).text, a->binding->type->name, describe(b).text,
+                    b->binding->type->name);
 }
 
 static bool merge_immediates(bd_gpu *gpu, bd_build *build) {
@@ -191,9 +192,9 @@ static bool merge_immediates(bd_gpu *gpu, bd_build *build) {
         build->immediate_stages |= visibility_of(build->entry_points[stage]->stage);
     }
     if (first.binding && first.binding->min_size > gpu->immediate_limit)
-        return bd_fail(gpu, BD_ERROR_LIMIT,
-                       "%s has %u bytes, but the device allows %u of immediates; use a uniform",
-                       describe(&first).text, first.binding->min_size, gpu->immediate_limit);
+        return bd_raise(gpu, BD_ERROR_LIMIT,
+                        "%s has %u bytes, but the device allows %u of immediates; use a uniform",
+                        describe(&first).text, first.binding->min_size, gpu->immediate_limit);
     return !first.binding || (build->immediate = bd_lane_of_binding(gpu, first.binding));
 }
 

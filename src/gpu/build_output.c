@@ -47,14 +47,14 @@ static bool build_target(bd_gpu *gpu, bd_build *build, uint32_t index, const bd_
     const bd_target_desc *desc = &build->desc->targets[index];
     const bd_format *format = bd_format_find(desc->format ? desc->format : gpu->target_format);
     if (!format || format->traits & (BD_FORMAT_DEPTH | BD_FORMAT_STENCIL))
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                       "pipeline \"%s\": .targets[%u].format is not a colour format", build->label, index);
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                        "pipeline \"%s\": .targets[%u].format is not a colour format", build->label, index);
     if (output && !bd_scalar_fits(output->type->scalar, format->scalar))
-        return bd_fail(gpu, BD_ERROR_TARGET_MISMATCH,
-                       "pipeline \"%s\": '%s' writes %s to @location(%u), whose target is %s; set "
-                       ".targets[%u].format to one of its kind",
-                       build->label, build->entry_points[BD_FRAGMENT_STAGE]->name, output->type->name, index,
-                       format->name, index);
+        return bd_raise(gpu, BD_ERROR_TARGET_MISMATCH,
+                        "pipeline \"%s\": '%s' writes %s to @location(%u), whose target is %s; set "
+                        ".targets[%u].format to one of its kind",
+                        build->label, build->entry_points[BD_FRAGMENT_STAGE]->name, output->type->name, index,
+                        format->name, index);
     *target = (WGPUColorTargetState){.format = format->format,
                                      .writeMask = output ? WGPUColorWriteMask_All & ~desc->masked
                                                          : WGPUColorWriteMask_None};
@@ -69,7 +69,7 @@ static bool build_fragment(bd_gpu *gpu, bd_build *build) {
     for (size_t i = 0; i < entry_point->output_count; i++) {
         const bd_varying *output = &entry_point->outputs[i];
         if (!output->builtin && output->location >= limit)
-            return bd_fail(
+            return bd_raise(
                 gpu, BD_ERROR_LIMIT,
                 "pipeline \"%s\": '%s' writes @location(%u), but the device's maxColorAttachments is %u",
                 build->label, entry_point->name, output->location, limit);
@@ -117,10 +117,10 @@ static bool build_depth(bd_gpu *gpu, bd_build *build) {
     const bd_depth_desc *desc = &build->desc->depth;
     const bd_format *format = bd_format_find(desc->format);
     if (!format || !(format->traits & (BD_FORMAT_DEPTH | BD_FORMAT_STENCIL)))
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                       "pipeline \"%s\" needs a depth or stencil format in .depth.format, such as "
-                       "WGPUTextureFormat_Depth32Float",
-                       build->label);
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                        "pipeline \"%s\" needs a depth or stencil format in .depth.format, such as "
+                        "WGPUTextureFormat_Depth32Float",
+                        build->label);
     WGPUDepthStencilState *state = BD_BUILD_NEW(gpu, build, WGPUDepthStencilState, 1);
     if (!state)
         return false;
@@ -150,8 +150,8 @@ bool bd_build_output_state(bd_gpu *gpu, bd_build *build) {
     const bd_pipeline_desc *desc = build->desc;
     const uint32_t samples = build->formats.samples = BD_MAX(desc->samples, 1);
     if (samples != 1 && samples != 4)
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT, "pipeline \"%s\" has %u .samples; WebGPU allows 1 or 4",
-                       build->label, samples);
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT, "pipeline \"%s\" has %u .samples; WebGPU allows 1 or 4",
+                        build->label, samples);
     build->render.multisample = (WGPUMultisampleState){
         .count = samples, .mask = UINT32_MAX, .alphaToCoverageEnabled = desc->alpha_to_coverage};
     if (build->entry_points[BD_FRAGMENT_STAGE] && !build_fragment(gpu, build))

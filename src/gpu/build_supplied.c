@@ -21,7 +21,7 @@ static bool normalise(bd_gpu *gpu, const bd_build *build, uint32_t group,
         (uint32_t)storage > WGPUStorageTextureAccess_ReadWrite || !bd_view_dimension_name(dimension) ||
         (storage && !bd_format_find(given->storageTexture.format)) ||
         given->visibility & ~(WGPUShaderStage_Vertex | WGPUShaderStage_Fragment | WGPUShaderStage_Compute))
-        return bd_fail(
+        return bd_raise(
             gpu, BD_ERROR_BAD_ARGUMENT,
             "pipeline \"%s\": binding %u of .layouts[%u] must set just one of .buffer.type, .sampler.type, "
             ".texture.sampleType and .storageTexture.access, and hold only values that WebGPU defines",
@@ -81,17 +81,17 @@ static bool check_need(bd_gpu *gpu, const bd_build *build, const bd_layout *layo
                    given->buffer.minBindingSize, wanted->buffer.minBindingSize);
     else
         return true;
-    return bd_fail(gpu, BD_ERROR_LAYOUT_MISMATCH, "pipeline \"%s\" uses %s, but .layouts[%u] %s",
-                   build->label, bd_describe_binding(need->module, need->binding).text, need->binding->group,
-                   fault.text);
+    return bd_raise(gpu, BD_ERROR_LAYOUT_MISMATCH, "pipeline \"%s\" uses %s, but .layouts[%u] %s",
+                    build->label, bd_describe_binding(need->module, need->binding).text, need->binding->group,
+                    fault.text);
 }
 
 static bool build_layout(bd_gpu *gpu, bd_build *build, uint32_t group) {
     const WGPUBindGroupLayoutDescriptor *desc = build->desc->layouts[group];
     if (group >= gpu->limits.maxBindGroups)
-        return bd_fail(gpu, BD_ERROR_LIMIT,
-                       "pipeline \"%s\" has .layouts[%u], but the device's maxBindGroups is %u", build->label,
-                       group, gpu->limits.maxBindGroups);
+        return bd_raise(gpu, BD_ERROR_LIMIT,
+                        "pipeline \"%s\" has .layouts[%u], but the device's maxBindGroups is %u",
+                        build->label, group, gpu->limits.maxBindGroups);
     bd_layout_entry *entries = BD_BUILD_NEW(gpu, build, bd_layout_entry, desc->entryCount);
     if (!entries)
         return false;

@@ -13,8 +13,8 @@ static bool check_names(bd_gpu *gpu, const bd_build *build) {
         const char *name = build->desc->inputs[i].name;
         for (size_t j = 0; j < i; j++)
             if (strcmp(name, build->desc->inputs[j].name) == 0)
-                return bd_fail(gpu, BD_ERROR_VERTEX_LAYOUT, "pipeline \"%s\" lists input '%s' of '%s' twice",
-                               build->label, name, entry_point->name);
+                return bd_raise(gpu, BD_ERROR_VERTEX_LAYOUT, "pipeline \"%s\" lists input '%s' of '%s' twice",
+                                build->label, name, entry_point->name);
     }
     return true;
 }
@@ -30,12 +30,12 @@ static bool place_input(bd_gpu *gpu, const bd_build *build, const bd_varying *va
         bd_nearest_offer(&nearest, desc->inputs[i].name);
     }
     return desc->input_count == 0 ||
-           bd_fail(gpu, BD_ERROR_VERTEX_LAYOUT,
-                   "pipeline \"%s\": .inputs lacks '%s' (@location(%u), %s:%u)%s%s%s", build->label,
-                   varying->name, varying->location,
-                   build->programs[BD_FIRST_STAGE]->module->files[varying->place.file].path,
-                   varying->place.line, nearest.best ? "; is '" : "; add it",
-                   nearest.best ? nearest.best : "", nearest.best ? "' meant for it?" : "");
+           bd_raise(gpu, BD_ERROR_VERTEX_LAYOUT,
+                    "pipeline \"%s\": .inputs lacks '%s' (@location(%u), %s:%u)%s%s%s", build->label,
+                    varying->name, varying->location,
+                    build->programs[BD_FIRST_STAGE]->module->files[varying->place.file].path,
+                    varying->place.line, nearest.best ? "; is '" : "; add it",
+                    nearest.best ? nearest.best : "", nearest.best ? "' meant for it?" : "");
 }
 
 static bool add_input(bd_gpu *gpu, bd_build *build, const bd_varying *varying, bd_vertex_input input,
@@ -44,23 +44,23 @@ static bool add_input(bd_gpu *gpu, bd_build *build, const bd_varying *varying, b
     const bd_vertex_format *format =
         input.format ? bd_vertex_format_find(input.format) : bd_vertex_format_of_type(varying->type);
     if (!format || !bd_scalar_fits(varying->type->scalar, format->scalar))
-        return bd_fail(
+        return bd_raise(
             gpu, BD_ERROR_VERTEX_LAYOUT,
             "pipeline \"%s\": input '%s' is %s, which cannot be read from %s; give it a format of its kind",
             build->label, varying->name, varying->type->name, format ? format->name : "that .format");
     const uint32_t buffers = BD_MIN(limits->maxVertexBuffers, BD_MAX_VERTEX_BUFFERS);
     if (input.buffer >= buffers || varying->location >= limits->maxVertexAttributes ||
         input.offset > limits->maxVertexBufferArrayStride - format->bytes)
-        return bd_fail(gpu, BD_ERROR_LIMIT,
-                       "pipeline \"%s\": input '%s' has @location(%u) and offset %u in buffer %u, but the "
-                       "device allows %u locations, "
-                       "%u bytes a vertex and %u buffers",
-                       build->label, varying->name, varying->location, input.offset, input.buffer,
-                       limits->maxVertexAttributes, limits->maxVertexBufferArrayStride, buffers);
+        return bd_raise(gpu, BD_ERROR_LIMIT,
+                        "pipeline \"%s\": input '%s' has @location(%u) and offset %u in buffer %u, but the "
+                        "device allows %u locations, "
+                        "%u bytes a vertex and %u buffers",
+                        build->label, varying->name, varying->location, input.offset, input.buffer,
+                        limits->maxVertexAttributes, limits->maxVertexBufferArrayStride, buffers);
     if (input.offset % BD_MIN(format->bytes, 4U) != 0)
-        return bd_fail(gpu, BD_ERROR_MISALIGNED,
-                       "pipeline \"%s\": input '%s' is at offset %u, but %s needs a multiple of %u",
-                       build->label, varying->name, input.offset, format->name, BD_MIN(format->bytes, 4U));
+        return bd_raise(gpu, BD_ERROR_MISALIGNED,
+                        "pipeline \"%s\": input '%s' is at offset %u, but %s needs a multiple of %u",
+                        build->label, varying->name, input.offset, format->name, BD_MIN(format->bytes, 4U));
     bd_vertex_need *need = &build->vertex_buffers[input.buffer];
     if (input.offset + format->bytes > need->reach)
         *need = (bd_vertex_need){.input = varying->name, .reach = input.offset + format->bytes};
@@ -79,20 +79,21 @@ static bool find_stride(bd_gpu *gpu, bd_build *build, uint32_t buffer) {
         const bd_vertex_input *input = &desc->inputs[i];
         const bd_vertex_format *format = bd_vertex_format_find(input->format);
         if (input->buffer == buffer && !format && input->offset >= need->reach)
-            return bd_fail(gpu, BD_ERROR_VERTEX_LAYOUT,
-                           "pipeline \"%s\": the shader has no input '%s', so its size is unknown; give its "
-                           ".format, or .buffers[%u].stride",
-                           build->label, input->name, buffer);
+            return bd_raise(gpu, BD_ERROR_VERTEX_LAYOUT,
+                            "pipeline \"%s\": the shader has no input '%s', so its size is unknown; give its "
+                            ".format, or .buffers[%u].stride",
+                            build->label, input->name, buffer);
         if (input->buffer == buffer && format)
             end = BD_MAX(end, (uint64_t)input->offset + format->bytes);
     }
     const uint64_t stride = desc->buffers[buffer].stride ? desc->buffers[buffer].stride : bd_round_up(end, 4);
     if (stride < need->reach || stride % 4 != 0 || stride > gpu->limits.maxVertexBufferArrayStride)
-        return bd_fail(gpu, BD_ERROR_VERTEX_LAYOUT,
-                       "pipeline \"%s\": vertex buffer %u has a stride of %llu, but it must be a multiple of "
-                       "4 from %u, where '%s' ends, to %u",
-                       build->label, buffer, (unsigned long long)stride, need->reach, need->input,
-                       gpu->limits.maxVertexBufferArrayStride);
+        return bd_raise(
+            gpu, BD_ERROR_VERTEX_LAYOUT,
+            "pipeline \"%s\": vertex buffer %u has a stride of %llu, but it must be a multiple of "
+            "4 from %u, where '%s' ends, to %u",
+            build->label, buffer, (unsigned long long)stride, need->reach, need->input,
+            gpu->limits.maxVertexBufferArrayStride);
     need->stride = (uint32_t)stride;
     need->per_instance = desc->buffers[buffer].per_instance;
     return true;
@@ -151,10 +152,10 @@ static bool build_primitive(bd_gpu *gpu, bd_build *build) {
         !bd_check_enum(gpu, primitive.cullMode, WGPUCullMode_Back, build->label, "primitive.cullMode"))
         return false;
     if (primitive.unclippedDepth && !wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_DepthClipControl))
-        return bd_fail(gpu, BD_ERROR_FEATURE,
-                       "pipeline \"%s\": .unclippedDepth needs WGPUFeatureName_DepthClipControl; ask for it "
-                       "when the device is made",
-                       build->label);
+        return bd_raise(gpu, BD_ERROR_FEATURE,
+                        "pipeline \"%s\": .unclippedDepth needs WGPUFeatureName_DepthClipControl; ask for it "
+                        "when the device is made",
+                        build->label);
     primitive.topology = primitive.topology ? primitive.topology : WGPUPrimitiveTopology_TriangleList;
     primitive.frontFace = primitive.frontFace ? primitive.frontFace : WGPUFrontFace_CCW;
     primitive.cullMode = primitive.cullMode ? primitive.cullMode : WGPUCullMode_None;

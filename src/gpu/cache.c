@@ -10,9 +10,9 @@ enum { SWEEP_INTERVAL = 16 };
 
 static bool refuse(bd_gpu *gpu, const bd_layout_entry *entry, const bd_object *object, const char *needs,
                    const char *has, const char *mend) {
-    return bd_fail_in_draw(gpu, BD_ERROR_WRONG_RESOURCE, "%s needs %s, but %s \"%s\" is %s; %s",
-                           bd_describe_lane(gpu, entry->lane).text, needs, bd_kind_name(object->kind),
-                           object->label, has, mend);
+    return bd_raise_in_draw(gpu, BD_ERROR_WRONG_RESOURCE, "%s needs %s, but %s \"%s\" is %s; %s",
+                            bd_describe_lane(gpu, entry->lane).text, needs, bd_kind_name(object->kind),
+                            object->label, has, mend);
 }
 
 static bool check_sampler(bd_gpu *gpu, const bd_layout_entry *entry, const bd_sampler_object *sampler) {
@@ -114,7 +114,7 @@ static bd_cached_group *create_group(bd_gpu *gpu, const bd_layout *layout, uint6
             return NULL;
     bd_cached_group *group = bd_allocate(&gpu->allocator, size_of(layout->count));
     if (!group)
-        return bd_fail_memory(gpu), NULL;
+        return bd_raise_memory(gpu), NULL;
     *group = (bd_cached_group){.link.hash = hash, .layout_serial = layout->serial, .count = layout->count};
     for (size_t i = 0; i < layout->count; i++) {
         group->resources[i] = cache->key.items[i];
@@ -127,7 +127,7 @@ static bd_cached_group *create_group(bd_gpu *gpu, const bd_layout *layout, uint6
                                                                           .entries = cache->entries.items});
     gpu->stats.groups_created++;
     if (bd_guard_passed(gpu, "a bind group in pass", gpu->pass.label) &&
-        (bd_table_insert(&cache->groups, &gpu->allocator, &group->link) || bd_fail_memory(gpu)))
+        (bd_table_insert(&cache->groups, &gpu->allocator, &group->link) || bd_raise_memory(gpu)))
         return group;
     destroy_group(gpu, group);
     return NULL;

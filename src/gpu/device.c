@@ -8,7 +8,7 @@ static bd_gpu *refuse(const bd_gpu_desc *desc, bd_error_code code, const char *m
     if (desc && desc->on_error)
         desc->on_error(&(bd_error){.code = code, .message = message}, desc->user);
     else
-        bd_fail_alone(code, message);
+        bd_raise_alone(code, message);
     return NULL;
 }
 
@@ -90,8 +90,8 @@ double bd_gpu_tick_nanoseconds(const bd_gpu *gpu) {
 
 void bd_gpu_wait(bd_gpu *gpu) {
     if (bd_accepts(gpu, gpu, __func__) && !bd_native_wait(gpu->device, gpu->instance))
-        bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                "waiting needs the instance on this WebGPU; set .instance in bd_gpu_desc");
+        bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                 "waiting needs the instance on this WebGPU; set .instance in bd_gpu_desc");
 }
 
 void bd_gpu_set_batching(bd_gpu *gpu, bd_batching batching) {

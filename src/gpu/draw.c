@@ -20,9 +20,9 @@ static bool check_reach(bd_gpu *gpu, const bd_build *build, bd_mesh mesh, uint64
     if (!bind_geometry(gpu, build, indexed))
         return false;
     if (indexed && end > pass->index_limit)
-        return bd_fail_in_draw(gpu, BD_ERROR_OUT_OF_RANGE,
-                               "it needs %" PRIu64 " indices, but buffer \"%s\" holds %" PRIu64, end,
-                               pass->indices.buffer.object->label, pass->index_limit);
+        return bd_raise_in_draw(gpu, BD_ERROR_OUT_OF_RANGE,
+                                "it needs %" PRIu64 " indices, but buffer \"%s\" holds %" PRIu64, end,
+                                pass->indices.buffer.object->label, pass->index_limit);
     if (!indexed && end > pass->vertex_limit)
         return bd_pass_fail_vertex_range(gpu, build, false, end);
     return instance_end <= pass->instance_limit || bd_pass_fail_vertex_range(gpu, build, true, instance_end);
@@ -34,7 +34,7 @@ static bd_build *begin_work(bd_gpu *gpu) {
     gpu->pass.draws++;
     bd_build *build = bd_pass_build(gpu);
     if (build && build->desc->layout_only)
-        return bd_fail_in_draw(
+        return bd_raise_in_draw(
                    gpu, BD_ERROR_WRONG_PASS,
                    "pipeline \"%s\" is only a layout; call bd_pass_bind, and then draw on your own encoder",
                    build->label),
@@ -143,7 +143,7 @@ bool bd_pass_bind(bd_pass pass) {
     if (!gpu)
         return false;
     if (!gpu->pass.adopted)
-        return bd_fail_in_pass(
+        return bd_raise_in_pass(
             gpu, BD_ERROR_WRONG_PASS,
             "bd_pass_bind is for a pass from bd_pass_adopt; here, use Bindery's draws or bd_pass_enter_raw");
     bd_run_close(gpu);
@@ -160,8 +160,8 @@ bool bd_pass_bind(bd_pass pass) {
 static bd_gpu *enter_compute(bd_pass pass, const char *call) {
     bd_gpu *gpu = bd_pass_enter(pass, call);
     if (gpu && !gpu->pass.compute)
-        return bd_fail_in_pass(gpu, BD_ERROR_WRONG_PASS,
-                               "%s needs a compute pass; begin one with .compute = true", call),
+        return bd_raise_in_pass(gpu, BD_ERROR_WRONG_PASS,
+                                "%s needs a compute pass; begin one with .compute = true", call),
                NULL;
     if (gpu)
         bd_scope_begin(gpu);
@@ -174,10 +174,10 @@ void bd_pass_dispatch(bd_pass pass, uint32_t x, uint32_t y, uint32_t z) {
     if (!build || x == 0 || y == 0 || z == 0)
         return;
     if (BD_MAX(x, BD_MAX(y, z)) > gpu->limits.maxComputeWorkgroupsPerDimension) {
-        bd_fail_in_draw(gpu, BD_ERROR_LIMIT,
-                        "it has (%u, %u, %u) workgroups, but the device's maxComputeWorkgroupsPerDimension "
-                        "is %u; spread them over more dimensions",
-                        x, y, z, gpu->limits.maxComputeWorkgroupsPerDimension);
+        bd_raise_in_draw(gpu, BD_ERROR_LIMIT,
+                         "it has (%u, %u, %u) workgroups, but the device's maxComputeWorkgroupsPerDimension "
+                         "is %u; spread them over more dimensions",
+                         x, y, z, gpu->limits.maxComputeWorkgroupsPerDimension);
         return;
     }
     take_changes(gpu);

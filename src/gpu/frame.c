@@ -10,8 +10,8 @@ static bool is_open(bd_frame *frame, const char *call) {
     if (frame == frame->gpu->frame)
         return true;
     frame->retired = true;
-    return bd_fail(frame->gpu, BD_ERROR_STALE_FRAME,
-                   "%s was given a frame that has ended; use the one that is being drawn", call);
+    return bd_raise(frame->gpu, BD_ERROR_STALE_FRAME,
+                    "%s was given a frame that has ended; use the one that is being drawn", call);
 }
 
 bd_gpu *bd_frame_enter(bd_frame *frame, const char *call) {
@@ -19,8 +19,8 @@ bd_gpu *bd_frame_enter(bd_frame *frame, const char *call) {
         return NULL;
     if (!frame->gpu->uploaded)
         return frame->gpu;
-    bd_fail(frame->gpu, BD_ERROR_UNBALANCED,
-            "%s came after bd_frame_upload; submit your encoder and call bd_frame_end", call);
+    bd_raise(frame->gpu, BD_ERROR_UNBALANCED,
+             "%s came after bd_frame_upload; submit your encoder and call bd_frame_end", call);
     return NULL;
 }
 
@@ -28,14 +28,14 @@ bd_gpu *bd_frame_enter_between_passes(bd_frame *frame, const char *call) {
     bd_gpu *gpu = bd_frame_enter(frame, call);
     if (!gpu || !gpu->pass.id)
         return gpu;
-    bd_fail(gpu, BD_ERROR_PASS_OPEN, "%s came while pass \"%s\" is open; call bd_pass_end first", call,
-            gpu->pass.label);
+    bd_raise(gpu, BD_ERROR_PASS_OPEN, "%s came while pass \"%s\" is open; call bd_pass_end first", call,
+             gpu->pass.label);
     return NULL;
 }
 
 void bd_frame_spoil(bd_gpu *gpu) {
     if (!gpu->spoiled)
-        bd_fail(gpu, BD_ERROR_OUT_OF_MEMORY, "the allocator has no memory left, so this frame is dropped");
+        bd_raise(gpu, BD_ERROR_OUT_OF_MEMORY, "the allocator has no memory left, so this frame is dropped");
     gpu->spoiled = true;
 }
 
@@ -59,8 +59,8 @@ static WGPUCommandBuffer finish(bd_gpu *gpu, WGPUCommandEncoder encoder) {
     wgpuCommandEncoderRelease(encoder);
     const char *refusal = bd_guard_end(gpu);
     if (refusal)
-        bd_fail(gpu, BD_ERROR_WEBGPU, "WebGPU refused the frame's commands, so they are dropped: %s",
-                refusal);
+        bd_raise(gpu, BD_ERROR_WEBGPU, "WebGPU refused the frame's commands, so they are dropped: %s",
+                 refusal);
     if (!refusal && !gpu->lost)
         return commands;
     wgpuCommandBufferRelease(commands);
@@ -133,8 +133,8 @@ static void pace(bd_gpu *gpu) {
 
 static void end_forgotten_pass(bd_gpu *gpu, const char *call) {
     if (gpu->pass.id) {
-        bd_fail(gpu, BD_ERROR_PASS_OPEN, "pass \"%s\" was still open at %s; call bd_pass_end",
-                gpu->pass.label, call);
+        bd_raise(gpu, BD_ERROR_PASS_OPEN, "pass \"%s\" was still open at %s; call bd_pass_end",
+                 gpu->pass.label, call);
         bd_pass_close(gpu);
     }
 }
@@ -143,9 +143,9 @@ bd_frame *bd_frame_begin(bd_gpu *gpu, const bd_frame_desc *desc) {
     if (!bd_accepts(gpu, gpu, __func__))
         return NULL;
     if (gpu->frame)
-        return bd_fail(gpu, BD_ERROR_FRAME_OPEN,
-                       "a frame began while another is open; call bd_frame_end first, or record into the "
-                       "open one"),
+        return bd_raise(gpu, BD_ERROR_FRAME_OPEN,
+                        "a frame began while another is open; call bd_frame_end first, or record into the "
+                        "open one"),
                NULL;
     const bd_frame_desc given = desc ? *desc : (bd_frame_desc){0};
     if (given.target.id) {
@@ -172,9 +172,9 @@ bool bd_frame_flush(bd_frame *frame) {
     if (!gpu)
         return false;
     if (gpu->users_encoder)
-        return bd_fail(gpu, BD_ERROR_UNBALANCED,
-                       "a frame on your own encoder cannot be flushed or read from at once; submit it and "
-                       "call bd_frame_end first");
+        return bd_raise(gpu, BD_ERROR_UNBALANCED,
+                        "a frame on your own encoder cannot be flushed or read from at once; submit it and "
+                        "call bd_frame_end first");
     const bool submitted = submit(gpu);
     recycle(gpu, submitted);
     pace(gpu);
@@ -186,8 +186,8 @@ bool bd_frame_upload(bd_frame *frame) {
     if (!gpu)
         return false;
     if (!gpu->users_encoder)
-        return bd_fail(gpu, BD_ERROR_UNBALANCED,
-                       "bd_frame_upload is for a frame on your own encoder; bd_frame_end submits this one");
+        return bd_raise(gpu, BD_ERROR_UNBALANCED,
+                        "bd_frame_upload is for a frame on your own encoder; bd_frame_end submits this one");
     if (gpu->pass.id) // Its encoder may be finished already, so nothing more can go into it.
         bd_pass_drop(gpu);
     end_forgotten_pass(gpu, __func__);
@@ -210,8 +210,8 @@ bool bd_frame_end(bd_frame *frame) {
         return false;
     bd_gpu *gpu = frame->gpu;
     if (gpu->users_encoder && !gpu->uploaded)
-        bd_fail(gpu, BD_ERROR_UNBALANCED,
-                "the frame's uploads were never sent; call bd_frame_upload before you submit your encoder");
+        bd_raise(gpu, BD_ERROR_UNBALANCED,
+                 "the frame's uploads were never sent; call bd_frame_upload before you submit your encoder");
     if (gpu->users_encoder && gpu->pass.id)
         bd_pass_drop(gpu);
     end_forgotten_pass(gpu, __func__);

@@ -33,8 +33,8 @@ static bd_gpu *enter_vertices(bd_pass pass, uint32_t index, const char *call) {
     bd_gpu *gpu = bd_pass_enter_render(pass, call);
     if (!gpu || index < BD_MAX_VERTEX_BUFFERS)
         return gpu;
-    bd_fail_in_pass(gpu, BD_ERROR_OUT_OF_RANGE, "there is no vertex buffer %u; the last is %d", index,
-                    BD_MAX_VERTEX_BUFFERS - 1);
+    bd_raise_in_pass(gpu, BD_ERROR_OUT_OF_RANGE, "there is no vertex buffer %u; the last is %d", index,
+                     BD_MAX_VERTEX_BUFFERS - 1);
     return NULL;
 }
 
@@ -64,8 +64,8 @@ void *bd_pass_stream_vertices(bd_pass pass, uint32_t index, size_t size) {
 static uint64_t index_size(bd_gpu *gpu, WGPUIndexFormat format) {
     if (format == WGPUIndexFormat_Uint16 || format == WGPUIndexFormat_Uint32)
         return format == WGPUIndexFormat_Uint16 ? 2 : 4;
-    return bd_fail_in_pass(gpu, BD_ERROR_BAD_ARGUMENT,
-                           "indices need WGPUIndexFormat_Uint16 or WGPUIndexFormat_Uint32");
+    return bd_raise_in_pass(gpu, BD_ERROR_BAD_ARGUMENT,
+                            "indices need WGPUIndexFormat_Uint16 or WGPUIndexFormat_Uint32");
 }
 
 static void put_indices(bd_gpu *gpu, bd_geometry geometry, WGPUIndexFormat format) {
@@ -105,9 +105,9 @@ void *bd_pass_stream_indices(bd_pass pass, size_t count, WGPUIndexFormat format)
 static bool use(bd_gpu *gpu, const bd_geometry *geometry, const char *role) {
     bd_object *object = geometry->buffer.object;
     if (object->id != geometry->buffer.id)
-        return bd_fail_in_draw(gpu, BD_ERROR_STALE_HANDLE,
-                               "%s buffer \"%s\" was destroyed after it was set; set another", role,
-                               object->former_id == geometry->buffer.id ? object->label : "?");
+        return bd_raise_in_draw(gpu, BD_ERROR_STALE_HANDLE,
+                                "%s buffer \"%s\" was destroyed after it was set; set another", role,
+                                object->former_id == geometry->buffer.id ? object->label : "?");
     return bd_scope_use_buffer(gpu, (bd_buffer_object *)object, BD_USE_READ, NULL);
 }
 
@@ -133,10 +133,10 @@ bool bd_pass_bind_vertices(bd_gpu *gpu, const bd_build *build) {
         if (!need->input)
             continue;
         if (!geometry->buffer.object)
-            return !geometry->failed && bd_fail_in_draw(gpu, BD_ERROR_NOT_SET,
-                                                        "vertex buffer %u, which feeds '%s', was not set in "
-                                                        "this pass; call bd_pass_set_vertices",
-                                                        index, need->input);
+            return !geometry->failed && bd_raise_in_draw(gpu, BD_ERROR_NOT_SET,
+                                                         "vertex buffer %u, which feeds '%s', was not set in "
+                                                         "this pass; call bd_pass_set_vertices",
+                                                         index, need->input);
         if (!use(gpu, geometry, "vertex"))
             return false;
         if (!same(&pass->bound_vertices[slot], geometry)) {
@@ -158,13 +158,13 @@ bool bd_pass_bind_indices(bd_gpu *gpu, const bd_build *build) {
     const bool wide = pass->index_format == WGPUIndexFormat_Uint32;
     if (!pass->indices.buffer.object)
         return !pass->indices.failed &&
-               bd_fail_in_draw(gpu, BD_ERROR_NOT_SET,
-                               "no index buffer was set in this pass; call bd_pass_set_indices");
+               bd_raise_in_draw(gpu, BD_ERROR_NOT_SET,
+                                "no index buffer was set in this pass; call bd_pass_set_indices");
     if (strips && primitive->stripIndexFormat != pass->index_format)
-        return bd_fail_in_draw(gpu, BD_ERROR_VERTEX_LAYOUT,
-                               "pipeline \"%s\" draws strips, so its .primitive.stripIndexFormat must be "
-                               "WGPUIndexFormat_Uint%d, as the indices are",
-                               build->label, wide ? 32 : 16);
+        return bd_raise_in_draw(gpu, BD_ERROR_VERTEX_LAYOUT,
+                                "pipeline \"%s\" draws strips, so its .primitive.stripIndexFormat must be "
+                                "WGPUIndexFormat_Uint%d, as the indices are",
+                                build->label, wide ? 32 : 16);
     if (!use(gpu, &pass->indices, "index"))
         return false;
     if (!pass->indices_bound)
@@ -179,13 +179,13 @@ bool bd_pass_fail_vertex_range(bd_gpu *gpu, const bd_build *build, bool per_inst
         const bd_vertex_need *need = &build->vertex_buffers[index];
         const bd_geometry *geometry = &gpu->pass.vertices[index];
         if (need->input && need->per_instance == per_instance && count_vertices(geometry, need) < end)
-            return bd_fail_in_draw(gpu, BD_ERROR_OUT_OF_RANGE,
-                                   "it needs %" PRIu64
-                                   " %s, but buffer \"%s\", which feeds '%s', holds %" PRIu64
-                                   " of %u bytes each",
-                                   end, unit, geometry->buffer.object->label, need->input,
-                                   count_vertices(geometry, need), need->stride);
+            return bd_raise_in_draw(gpu, BD_ERROR_OUT_OF_RANGE,
+                                    "it needs %" PRIu64
+                                    " %s, but buffer \"%s\", which feeds '%s', holds %" PRIu64
+                                    " of %u bytes each",
+                                    end, unit, geometry->buffer.object->label, need->input,
+                                    count_vertices(geometry, need), need->stride);
     }
-    return bd_fail_in_draw(gpu, BD_ERROR_OUT_OF_RANGE,
-                           "it reaches %" PRIu64 " %s, which is more than 32 bits can number", end, unit);
+    return bd_raise_in_draw(gpu, BD_ERROR_OUT_OF_RANGE,
+                            "it reaches %" PRIu64 " %s, which is more than 32 bits can number", end, unit);
 }

@@ -22,7 +22,7 @@ static bool add_entry(bd_gpu *gpu, bd_group_object *group, const bd_group_entry 
         return false;
     if (given > 1 ||
         (entry->value && entry->slot->space != BD_SPACE_UNIFORM && entry->slot->space != BD_SPACE_STORAGE))
-        return bd_fail(
+        return bd_raise(
             gpu, BD_ERROR_BAD_ARGUMENT,
             "group \"%s\" must give %s just the one value, buffer, texture or sampler that suits it",
             group->object.label, bd_describe_slot(gpu, entry->slot).text);
@@ -41,7 +41,7 @@ bd_group bd_group_create(bd_gpu *gpu, const char *label, const bd_group_entry *e
         bd_accepts(gpu, entries, __func__) ? bd_object_create(gpu, BD_KIND_GROUP, label) : NULL;
     if (!group)
         return (bd_group){0};
-    bool fine = BD_ARRAY_RESERVE(&gpu->allocator, group->feeds, count) || bd_fail_memory(gpu);
+    bool fine = BD_ARRAY_RESERVE(&gpu->allocator, group->feeds, count) || bd_raise_memory(gpu);
     for (size_t i = 0; fine && i < count; i++)
         fine = add_entry(gpu, group, &entries[i]);
     return fine ? (bd_group){group->object.id} : (bd_object_destroy(gpu, group), (bd_group){0});

@@ -15,7 +15,7 @@ static const char *use_name(bd_use use) {
 
 static bool conflict(bd_gpu *gpu, const bd_object *object, const char *part, bd_use earlier, bd_use use,
                      const bd_lane *lane) {
-    return (use == BD_USE_TARGET ? bd_fail_in_pass : bd_fail_in_draw)(
+    return (use == BD_USE_TARGET ? bd_raise_in_pass : bd_raise_in_draw)(
         gpu, BD_ERROR_HAZARD, "%s%s \"%s\" is %s in this %s, so it cannot also be %s%s%s; use a second %s%s",
         part, bd_kind_name(object->kind), object->label, use_name(earlier),
         gpu->pass.compute ? "dispatch" : "pass", use_name(use), lane ? " through " : "",
@@ -64,7 +64,7 @@ bool bd_scope_use_texture(bd_gpu *gpu, bd_texture_object *texture, bd_use use, c
     }
     if (!BD_ARRAY_PUSH(&gpu->allocator, pass->texture_uses,
                        (bd_texture_use){.part = *part, .use = use, .next = first}))
-        return bd_fail_memory(gpu);
+        return bd_raise_memory(gpu);
     root->uses_scope = pass->scope;
     root->first_use = pass->texture_uses.count - 1;
     root->object.pass = pass->id;
@@ -88,11 +88,11 @@ bool bd_scope_check_aliases(bd_gpu *gpu, const bd_build *build) {
             const bd_lane *b = written_lane(build, j);
             if (b && a->resource.object == b->resource.object &&
                 overlap(a->offset, a->size, b->offset, b->size))
-                return bd_fail_in_draw(gpu, BD_ERROR_HAZARD,
-                                       "%s and %s both write the same bytes of buffer \"%s\"; give them "
-                                       "ranges that do not overlap",
-                                       bd_describe_lane(gpu, b).text, bd_describe_lane(gpu, a).text,
-                                       a->resource.object->label);
+                return bd_raise_in_draw(gpu, BD_ERROR_HAZARD,
+                                        "%s and %s both write the same bytes of buffer \"%s\"; give them "
+                                        "ranges that do not overlap",
+                                        bd_describe_lane(gpu, b).text, bd_describe_lane(gpu, a).text,
+                                        a->resource.object->label);
         }
     }
     return true;

@@ -31,7 +31,7 @@ static bd_lane *create_lane(bd_gpu *gpu, const bd_slot *slot) {
             return lane;
     }
     bd_free(&gpu->allocator, lane, sizeof *lane + name_size);
-    return bd_fail_memory(gpu), NULL;
+    return bd_raise_memory(gpu), NULL;
 }
 
 bd_lane *bd_lane_find(bd_gpu *gpu, const bd_slot *slot) {
@@ -45,8 +45,8 @@ bd_lane *bd_lane_find(bd_gpu *gpu, const bd_slot *slot) {
         if (lane && lane->slot.min_size == slot->min_size)
             return lane;
     }
-    bd_fail_in_pass(gpu, BD_ERROR_BAD_ARGUMENT,
-                    "a slot is NULL or empty; take it from a generated header or from bd_shader_slot");
+    bd_raise_in_pass(gpu, BD_ERROR_BAD_ARGUMENT,
+                     "a slot is NULL or empty; take it from a generated header or from bd_shader_slot");
     return NULL;
 }
 
@@ -101,13 +101,13 @@ bd_message bd_describe_slot(bd_gpu *gpu, const bd_slot *slot) {
 static bool check_size(bd_gpu *gpu, const bd_slot *slot, bd_span span, uint64_t bound) {
     const char *label = span.buffer->object.label;
     if (span.size < slot->min_size || bound > span.buffer->capacity - span.offset)
-        return bd_fail_in_pass(gpu, BD_ERROR_TOO_SMALL,
-                               "%s needs %" PRIu64 " bytes, but buffer \"%s\" has %" PRIu64
-                               "%s; make it larger",
-                               bd_describe_slot(gpu, slot).text, BD_MAX(slot->min_size, bound), label,
-                               span.size, span.size < span.buffer->size ? " in that range" : "");
+        return bd_raise_in_pass(gpu, BD_ERROR_TOO_SMALL,
+                                "%s needs %" PRIu64 " bytes, but buffer \"%s\" has %" PRIu64
+                                "%s; make it larger",
+                                bd_describe_slot(gpu, slot).text, BD_MAX(slot->min_size, bound), label,
+                                span.size, span.size < span.buffer->size ? " in that range" : "");
     if (bound > gpu->limits.maxStorageBufferBindingSize || span.offset > UINT32_MAX)
-        return bd_fail_in_pass(
+        return bd_raise_in_pass(
             gpu, BD_ERROR_LIMIT,
             "%s was given %" PRIu64 " bytes at offset %" PRIu64 " of buffer \"%s\", but the device's "
             "maxStorageBufferBindingSize is %" PRIu64 " and offsets end at 4 GiB; bind a smaller range",
@@ -122,9 +122,9 @@ bd_feed bd_feed_buffer(bd_gpu *gpu, const bd_slot *slot, bd_range range) {
         return feed;
     const bool uniform = slot->space == BD_SPACE_UNIFORM;
     if (!uniform && slot->space != BD_SPACE_STORAGE)
-        return bd_fail_in_pass(gpu, BD_ERROR_WRONG_RESOURCE,
-                               "%s is not a uniform or storage variable, so it takes no buffer",
-                               bd_describe_slot(gpu, slot).text),
+        return bd_raise_in_pass(gpu, BD_ERROR_WRONG_RESOURCE,
+                                "%s is not a uniform or storage variable, so it takes no buffer",
+                                bd_describe_slot(gpu, slot).text),
                feed;
     const WGPUBufferUsage usage = uniform ? WGPUBufferUsage_Uniform : WGPUBufferUsage_Storage;
     const uint64_t align =
@@ -148,8 +148,8 @@ bd_feed bd_feed_handle(bd_gpu *gpu, const bd_slot *slot, bd_kind kind, uint64_t 
     if (!feed.lane)
         return feed;
     if (slot->space != BD_SPACE_HANDLE)
-        return bd_fail_in_pass(gpu, BD_ERROR_WRONG_RESOURCE, "%s takes a value or a buffer, not a %s",
-                               bd_describe_slot(gpu, slot).text, bd_kind_name(kind)),
+        return bd_raise_in_pass(gpu, BD_ERROR_WRONG_RESOURCE, "%s takes a value or a buffer, not a %s",
+                                bd_describe_slot(gpu, slot).text, bd_kind_name(kind)),
                feed;
     feed.resource = (bd_reference){bd_object_try(gpu, kind, id), id};
     if (!feed.resource.object)

@@ -34,7 +34,7 @@ static bool create_raw(bd_gpu *gpu, bd_layout *layout, const char *label) {
     const size_t size = (layout->count + 1) * sizeof(WGPUBindGroupLayoutEntry);
     WGPUBindGroupLayoutEntry *entries = bd_allocate(&gpu->allocator, size);
     if (!entries)
-        return bd_fail_memory(gpu);
+        return bd_raise_memory(gpu);
     for (size_t i = 0; i < layout->count; i++)
         entries[i] = layout->entries[i].raw;
     bd_guard_begin(gpu);
@@ -59,7 +59,7 @@ bd_layout *bd_layout_acquire(bd_gpu *gpu, const bd_layout_entry *entries, size_t
 
     bd_layout *layout = bd_allocate(&gpu->allocator, size_of(count));
     if (!layout)
-        return bd_fail_memory(gpu), NULL;
+        return bd_raise_memory(gpu), NULL;
     *layout = (bd_layout){.link.hash = hash,
                           .references = 1,
                           .serial = bd_next_serial(gpu),
@@ -71,7 +71,7 @@ bd_layout *bd_layout_acquire(bd_gpu *gpu, const bd_layout_entry *entries, size_t
         ((BD_ARRAY_RESERVE(&gpu->allocator, gpu->cache.key, count + 1) &&
           BD_ARRAY_RESERVE(&gpu->allocator, gpu->cache.entries, count + 1) &&
           bd_table_insert(&gpu->layouts, &gpu->allocator, &layout->link)) ||
-         bd_fail_memory(gpu)))
+         bd_raise_memory(gpu)))
         return layout;
     BD_RELEASE(gpu, BindGroupLayout, layout->raw);
     bd_free(&gpu->allocator, layout, size_of(count));

@@ -85,7 +85,7 @@ static const bd_mip_pipeline *find_pipeline(bd_gpu *gpu, const bd_texture_object
     bd_guard_begin(gpu);
     create_pipeline(gpu->device, &wanted);
     if (bd_guard_passed(gpu, "the pipeline that makes levels of", root->object.label) &&
-        (BD_ARRAY_PUSH(&gpu->allocator, gpu->mip_pipelines, wanted) || bd_fail_memory(gpu)))
+        (BD_ARRAY_PUSH(&gpu->allocator, gpu->mip_pipelines, wanted) || bd_raise_memory(gpu)))
         return &gpu->mip_pipelines.items[gpu->mip_pipelines.count - 1];
     release_pipeline(gpu, &wanted);
     return NULL;
@@ -132,10 +132,10 @@ bool bd_mips_generate(bd_gpu *gpu, const bd_texture_object *texture, bool at_onc
         return true;
     if (root->format->scalar != BD_SCALAR_F32 ||
         (root->format->traits & ~BD_FORMAT_FILTERS) != BD_FORMAT_RENDERS)
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                       "levels of texture \"%s\" cannot be generated, because %s is not a float colour "
-                       "format that can be drawn to; write each level with bd_texture_write",
-                       root->object.label, root->format->name);
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                        "levels of texture \"%s\" cannot be generated, because %s is not a float colour "
+                        "format that can be drawn to; write each level with bd_texture_write",
+                        root->object.label, root->format->name);
     bd_order order = BD_ORDER_EARLY;
     if (!bd_texture_check_usage(gpu, root, WGPUTextureUsage_RenderAttachment, "generating levels") ||
         !bd_texture_check_usage(gpu, root, WGPUTextureUsage_TextureBinding, "generating levels") ||

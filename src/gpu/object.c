@@ -58,7 +58,7 @@ static bd_object *take_free(bd_gpu *gpu, bd_kind kind) {
 void *bd_object_create(bd_gpu *gpu, bd_kind kind, const char *label) {
     bd_object *object = take_free(gpu, kind);
     if (!object)
-        return bd_fail_memory(gpu), NULL;
+        return bd_raise_memory(gpu), NULL;
     const uint32_t index = object->index;
     memset(object, 0, KINDS[kind].size);
     object->index = index;
@@ -87,15 +87,15 @@ void *bd_object_find(bd_gpu *gpu, bd_kind kind, uint64_t id, const char *call) {
     const bd_object *object = object_at(gpu, id);
     const char *name = KINDS[kind].name;
     if (id == 0)
-        bd_fail_in_pass(gpu, BD_ERROR_STALE_HANDLE,
-                        "%s was given %s 0, which is none; check that it was created", call, name);
+        bd_raise_in_pass(gpu, BD_ERROR_STALE_HANDLE,
+                         "%s was given %s 0, which is none; check that it was created", call, name);
     else if (object && object->former_id == id)
-        bd_fail_in_pass(gpu, BD_ERROR_STALE_HANDLE,
-                        "%s was given %s \"%s\", which was destroyed; destroy it after its last use", call,
-                        name, object->label);
+        bd_raise_in_pass(gpu, BD_ERROR_STALE_HANDLE,
+                         "%s was given %s \"%s\", which was destroyed; destroy it after its last use", call,
+                         name, object->label);
     else
-        bd_fail_in_pass(gpu, BD_ERROR_STALE_HANDLE,
-                        "%s was given a %s that was destroyed or belongs to another bd_gpu", call, name);
+        bd_raise_in_pass(gpu, BD_ERROR_STALE_HANDLE,
+                         "%s was given a %s that was destroyed or belongs to another bd_gpu", call, name);
     return NULL;
 }
 

@@ -12,21 +12,21 @@ static bd_recorder nowhere = {.id = BD_NO_PASS};
 static bd_gpu *find_open(bd_pass pass, const char *call) {
     bd_gpu *gpu = (bd_gpu *)pass.recorder;
     if (!gpu)
-        bd_fail_alone(BD_ERROR_STALE_PASS, "a pass is all zero; use the one that bd_pass_begin returns");
+        bd_raise_alone(BD_ERROR_STALE_PASS, "a pass is all zero; use the one that bd_pass_begin returns");
     if (!gpu || pass.id == 0)
         return NULL;
     if (pass.id == gpu->pass.id)
         return gpu;
-    bd_fail(gpu, BD_ERROR_STALE_PASS, "%s was given a pass that has ended; begin a new one in each frame",
-            call);
+    bd_raise(gpu, BD_ERROR_STALE_PASS, "%s was given a pass that has ended; begin a new one in each frame",
+             call);
     return NULL;
 }
 
 bd_gpu *bd_pass_enter(bd_pass pass, const char *call) {
     bd_gpu *gpu = find_open(pass, call);
     if (gpu && gpu->pass.raw)
-        return bd_fail_in_pass(gpu, BD_ERROR_WRONG_PASS,
-                               "%s came during raw access; call bd_pass_leave_raw first", call),
+        return bd_raise_in_pass(gpu, BD_ERROR_WRONG_PASS,
+                                "%s came during raw access; call bd_pass_leave_raw first", call),
                NULL;
     return gpu && !gpu->lost ? gpu : NULL;
 }
@@ -34,8 +34,8 @@ bd_gpu *bd_pass_enter(bd_pass pass, const char *call) {
 bd_gpu *bd_pass_enter_render(bd_pass pass, const char *call) {
     bd_gpu *gpu = bd_pass_enter(pass, call);
     if (gpu && gpu->pass.compute)
-        return bd_fail_in_pass(gpu, BD_ERROR_WRONG_PASS,
-                               "%s needs a render pass, and this one has .compute set", call),
+        return bd_raise_in_pass(gpu, BD_ERROR_WRONG_PASS,
+                                "%s needs a render pass, and this one has .compute set", call),
                NULL;
     return gpu;
 }
@@ -129,7 +129,7 @@ void bd_pass_end(bd_pass pass) {
                           : gpu->pass.label_depth ? "bd_pass_pop_label"
                                                   : NULL;
     if (missing)
-        bd_fail_in_pass(gpu, BD_ERROR_UNBALANCED, "it ended before %s was called", missing);
+        bd_raise_in_pass(gpu, BD_ERROR_UNBALANCED, "it ended before %s was called", missing);
     bd_pass_close(gpu);
 }
 
@@ -163,9 +163,9 @@ static const bd_encoding *enter_raw(bd_pass pass, bool compute, const char *call
     if (!gpu)
         return &NONE;
     if (gpu->pass.compute != compute)
-        return bd_fail_in_pass(gpu, BD_ERROR_WRONG_PASS,
-                               "%s does not fit this pass; call bd_pass_enter_raw%s", call,
-                               compute ? "" : "_compute"),
+        return bd_raise_in_pass(gpu, BD_ERROR_WRONG_PASS,
+                                "%s does not fit this pass; call bd_pass_enter_raw%s", call,
+                                compute ? "" : "_compute"),
                &NONE;
     bd_encode(gpu, false);
     gpu->pass.raw = true;
@@ -186,7 +186,7 @@ void bd_pass_leave_raw(bd_pass pass) {
     if (!gpu)
         return;
     if (!gpu->pass.raw) {
-        bd_fail_in_pass(gpu, BD_ERROR_UNBALANCED, "bd_pass_leave_raw came without bd_pass_enter_raw");
+        bd_raise_in_pass(gpu, BD_ERROR_UNBALANCED, "bd_pass_leave_raw came without bd_pass_enter_raw");
         return;
     }
     gpu->pass.raw = false;

@@ -4,76 +4,74 @@
 #include <string.h>
 
 // Copies into the pipeline's arena, and remembers a failure so that the caller checks once.
-typedef struct copier {
+typedef struct copy_job {
     bd_arena *arena;
     bool no_memory, no_pointer;
-} copier;
+} copy_job;
 
-static void *copy_items(copier *copier, const void *items, size_t count, size_t size) {
-    copier->no_pointer |= count > 0 && !items;
+static void *copy_items(copy_job *job, const void *items, size_t count, size_t size) {
+    job->no_pointer |= count > 0 && !items;
     if (count == 0 || !items)
         return NULL;
-    void *copy = count <= SIZE_MAX / size ? bd_arena_copy(copier->arena, items, count * size) : NULL;
-    copier->no_memory |= !copy;
+    void *copy = count <= SIZE_MAX / size ? bd_arena_copy(job->arena, items, count * size) : NULL;
+    job->no_memory |= !copy;
     return copy;
 }
 
-static const void *copy_optional(copier *copier, const void *item, size_t size) {
-    return copy_items(copier, item, item != NULL, size);
+static const void *copy_optional(copy_job *job, const void *item, size_t size) {
+    return copy_items(job, item, item != NULL, size);
 }
 
-static const char *copy_name(copier *copier, const char *name) {
-    return copy_items(copier, name, name ? strlen(name) + 1 : 1, 1);
+static const char *copy_name(copy_job *job, const char *name) {
+    return copy_items(job, name, name ? strlen(name) + 1 : 1, 1);
 }
 
-static void copy_stage(copier *copier, bd_stage_desc *stage) {
+static void copy_stage(copy_job *job, bd_stage_desc *stage) {
     bd_override_value *overrides =
-        copy_items(copier, stage->overrides, stage->override_count, sizeof *overrides);
+        copy_items(job, stage->overrides, stage->override_count, sizeof *overrides);
     for (size_t i = 0; overrides && i < stage->override_count; i++)
-        overrides[i].name = copy_name(copier, overrides[i].name);
+        overrides[i].name = copy_name(job, overrides[i].name);
     stage->overrides = overrides;
-    stage->entry_point = stage->entry_point ? copy_name(copier, stage->entry_point) : NULL;
+    stage->entry_point = stage->entry_point ? copy_name(job, stage->entry_point) : NULL;
     stage->shader = NULL;
 }
 
 static bool copy_desc(bd_gpu *gpu, bd_pipeline_object *pipeline, const bd_pipeline_desc *given) {
-    copier copier = {.arena = &pipeline->arena};
+    copy_job job = {.arena = &pipeline->arena};
     bd_pipeline_desc *desc = &pipeline->desc;
     pipeline->arena.allocator = gpu->allocator;
     *desc = *given;
     desc->label = pipeline->object.label;
     desc->shader = NULL;
     desc->primitive.nextInChain = NULL;
-    copy_stage(&copier, &desc->vertex);
-    copy_stage(&copier, &desc->fragment);
-    copy_stage(&copier, &desc->compute);
+    copy_stage(&job, &desc->vertex);
+    copy_stage(&job, &desc->fragment);
+    copy_stage(&job, &desc->compute);
 
-    bd_vertex_input *inputs = copy_items(&copier, desc->inputs, desc->input_count, sizeof *inputs);
+    bd_vertex_input *inputs = copy_items(&job, desc->inputs, desc->input_count, sizeof *inputs);
     for (size_t i = 0; inputs && i < desc->input_count; i++)
-        inputs[i].name = copy_name(&copier, inputs[i].name);
+        inputs[i].name = copy_name(&job, inputs[i].name);
     desc->inputs = inputs;
-    const char **unfiltered =
-        copy_items(&copier, desc->unfiltered, desc->unfiltered_count, sizeof *unfiltered);
+    const char **unfiltered = copy_items(&job, desc->unfiltered, desc->unfiltered_count, sizeof *unfiltered);
     for (size_t i = 0; unfiltered && i < desc->unfiltered_count; i++)
-        unfiltered[i] = copy_name(&copier, unfiltered[i]);
+        unfiltered[i] = copy_name(&job, unfiltered[i]);
     desc->unfiltered = unfiltered;
 
     for (size_t i = 0; i < BD_MAX_TARGETS; i++)
         desc->targets[i].custom_blend =
-            copy_optional(&copier, desc->targets[i].custom_blend, sizeof(WGPUBlendState));
-    desc->depth.stencil_back = copy_optional(&copier, desc->depth.stencil_back, sizeof(WGPUStencilFaceState));
+            copy_optional(&job, desc->targets[i].custom_blend, sizeof(WGPUBlendState));
+    desc->depth.stencil_back = copy_optional(&job, desc->depth.stencil_back, sizeof(WGPUStencilFaceState));
     for (size_t i = 0; i < BD_MAX_GROUPS; i++) {
         WGPUBindGroupLayoutDescriptor *layout =
-            copy_items(&copier, desc->layouts[i], desc->layouts[i] != NULL, sizeof *layout);
+            copy_items(&job, desc->layouts[i], desc->layouts[i] != NULL, sizeof *layout);
         if (layout)
-            layout->entries =
-                copy_items(&copier, layout->entries, layout->entryCount, sizeof *layout->entries);
+            layout->entries = copy_items(&job, layout->entries, layout->entryCount, sizeof *layout->entries);
         desc->layouts[i] = layout;
     }
-    if (copier.no_pointer)
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                       "pipeline \"%s\" has a NULL name, or a NULL list with a count above 0", desc->label);
-    return !copier.no_memory || bd_fail_memory(gpu);
+    if (job.no_pointer)
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                        "pipeline \"%s\" has a NULL name, or a NULL list with a count above 0", desc->label);
+    return !job.no_memory || bd_raise_memory(gpu);
 }
 
 static bool is_given(const bd_stage_desc *stage) {
@@ -90,8 +88,8 @@ static uint32_t stages_of(const bd_module *module) {
 static bd_program *find_program(bd_gpu *gpu, const bd_pipeline_desc *desc, const bd_stage_desc *stage) {
     const bd_shader *shader = stage->shader ? stage->shader : desc->shader;
     if (!shader)
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT, "pipeline \"%s\" has no shader; set .shader",
-                       desc->label ? desc->label : "unnamed"),
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT, "pipeline \"%s\" has no shader; set .shader",
+                        desc->label ? desc->label : "unnamed"),
                NULL;
     const bd_shader_object *found = bd_shader_find(gpu, shader, "bd_pipeline_create");
     return found ? found->program : NULL;
@@ -103,9 +101,9 @@ static bool find_programs(bd_gpu *gpu, const bd_pipeline_desc *desc, bool *compu
     const bool renders = is_given(&desc->vertex) || is_given(&desc->fragment);
     *compute = is_given(&desc->compute);
     if (*compute && renders)
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                       "pipeline \"%s\" has .compute beside .vertex or .fragment; make two pipelines",
-                       desc->label ? desc->label : "unnamed");
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                        "pipeline \"%s\" has .compute beside .vertex or .fragment; make two pipelines",
+                        desc->label ? desc->label : "unnamed");
     if (!(programs[BD_FIRST_STAGE] = find_program(gpu, desc, *compute ? &desc->compute : &desc->vertex)))
         return false;
     *compute |= !renders && stages_of(programs[BD_FIRST_STAGE]->module) == BD_STAGE_COMPUTE;
@@ -162,7 +160,7 @@ WGPUPipelineLayout bd_pipeline_raw_layout(bd_gpu *gpu, bd_pipeline pipeline) {
 WGPUBindGroupLayout bd_pipeline_raw_group_layout(bd_gpu *gpu, bd_pipeline pipeline, uint32_t group) {
     const bd_plan *plan = find_plan(gpu, pipeline, __func__);
     if (plan->layout && group >= plan->group_count)
-        bd_fail(gpu, BD_ERROR_OUT_OF_RANGE, "group %u was asked for, but the pipeline has %u groups", group,
-                plan->group_count);
+        bd_raise(gpu, BD_ERROR_OUT_OF_RANGE, "group %u was asked for, but the pipeline has %u groups", group,
+                 plan->group_count);
     return group < plan->group_count ? plan->groups[group]->raw : NULL;
 }

@@ -35,11 +35,11 @@ static bool check_counts(bd_gpu *gpu, const bd_need *needs, size_t count) {
         counts[BD_FIRST_STAGE][kind] += (stages & ~WGPUShaderStage_Fragment) != 0;
         counts[BD_FRAGMENT_STAGE][kind] += (stages & WGPUShaderStage_Fragment) != 0;
         if (BD_MAX(counts[BD_FIRST_STAGE][kind], counts[BD_FRAGMENT_STAGE][kind]) > classes[kind].limit)
-            return bd_fail(gpu, BD_ERROR_LIMIT,
-                           "%s is one too many for its stage: the device's %s is %u; merge some, or ask for "
-                           "a higher limit",
-                           bd_describe_binding(need->module, need->binding).text, classes[kind].name,
-                           classes[kind].limit);
+            return bd_raise(gpu, BD_ERROR_LIMIT,
+                            "%s is one too many for its stage: the device's %s is %u; merge some, or ask for "
+                            "a higher limit",
+                            bd_describe_binding(need->module, need->binding).text, classes[kind].name,
+                            classes[kind].limit);
     }
     return true;
 }
@@ -75,7 +75,7 @@ static bool create_groups(bd_gpu *gpu, const bd_build *build, const bd_need *nee
     const size_t size = (count + 1) * sizeof(bd_layout_entry);
     bd_layout_entry *entries = bd_allocate(&gpu->allocator, size);
     if (!entries)
-        return bd_fail_memory(gpu);
+        return bd_raise_memory(gpu);
     grant_dynamic_offsets(gpu, build, needs, entries, count);
     plan->group_count = count > 0 ? needs[count - 1].binding->group + 1 : 0;
     for (uint32_t group = plan->group_count; group < BD_MAX_GROUPS; group++)

@@ -6,13 +6,13 @@ enum { MOST_QUERIES = 4096, RESOLVE_ALIGNMENT = 256 };
 
 static bool check_desc(bd_gpu *gpu, const char *label, WGPUQueryType type, uint32_t count) {
     if (type != WGPUQueryType_Occlusion && type != WGPUQueryType_Timestamp)
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                       "query set \"%s\" needs WGPUQueryType_Occlusion or WGPUQueryType_Timestamp", label);
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                        "query set \"%s\" needs WGPUQueryType_Occlusion or WGPUQueryType_Timestamp", label);
     if (count == 0 || count > MOST_QUERIES)
-        return bd_fail(gpu, BD_ERROR_LIMIT, "query set \"%s\" has %u queries, but WebGPU allows 1 to %d",
-                       label, count, MOST_QUERIES);
+        return bd_raise(gpu, BD_ERROR_LIMIT, "query set \"%s\" has %u queries, but WebGPU allows 1 to %d",
+                        label, count, MOST_QUERIES);
     if (type == WGPUQueryType_Timestamp && !wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_TimestampQuery))
-        return bd_fail(
+        return bd_raise(
             gpu, BD_ERROR_FEATURE,
             "query set \"%s\" needs WGPUFeatureName_TimestampQuery; ask for it when the device is made",
             label);
@@ -21,7 +21,7 @@ static bool check_desc(bd_gpu *gpu, const char *label, WGPUQueryType type, uint3
 
 static bool allocate(bd_gpu *gpu, bd_queries_object *queries) {
     if (!(queries->writes = bd_allocate(&gpu->allocator, queries->count * sizeof *queries->writes)))
-        return bd_fail_memory(gpu);
+        return bd_raise_memory(gpu);
     bd_guard_begin(gpu);
     queries->raw = wgpuDeviceCreateQuerySet(
         gpu->device, &(WGPUQuerySetDescriptor){.label = bd_string_view(queries->object.label),
@@ -62,24 +62,24 @@ WGPUQuerySet bd_queries_raw(bd_gpu *gpu, bd_queries handle) {
 
 static bool check_range(bd_gpu *gpu, const bd_queries_object *queries, uint32_t first, uint32_t count) {
     return (first <= queries->count && count <= queries->count - first) ||
-           bd_fail_in_pass(gpu, BD_ERROR_OUT_OF_RANGE,
-                           "%u queries from %u reach past the %u of query set \"%s\"", count, first,
-                           queries->count, queries->object.label);
+           bd_raise_in_pass(gpu, BD_ERROR_OUT_OF_RANGE,
+                            "%u queries from %u reach past the %u of query set \"%s\"", count, first,
+                            queries->count, queries->object.label);
 }
 
 bool bd_queries_claim(bd_gpu *gpu, bd_queries_object *queries, WGPUQueryType type, uint32_t first,
                       uint32_t count) {
     if (queries->type != type)
-        return bd_fail_in_pass(
+        return bd_raise_in_pass(
             gpu, BD_ERROR_QUERY, "query set \"%s\" must be made with WGPUQueryType_%s for this use",
             queries->object.label, type == WGPUQueryType_Occlusion ? "Occlusion" : "Timestamp");
     if (!check_range(gpu, queries, first, count))
         return false;
     for (uint32_t i = first; i < first + count; i++) {
         if (queries->writes[i].pass == gpu->pass.id)
-            return bd_fail_in_pass(gpu, BD_ERROR_QUERY,
-                                   "query %u of \"%s\" is used twice in one pass; use another", i,
-                                   queries->object.label);
+            return bd_raise_in_pass(gpu, BD_ERROR_QUERY,
+                                    "query %u of \"%s\" is used twice in one pass; use another", i,
+                                    queries->object.label);
         queries->writes[i] = (struct bd_query_write){gpu->pass.id, gpu->submission};
     }
     return true;
@@ -103,13 +103,13 @@ bool bd_frame_resolve_queries(bd_frame *frame, bd_queries handle, uint32_t first
     if (!span.buffer)
         return false;
     if (span.size < count * sizeof(uint64_t))
-        return bd_fail(gpu, BD_ERROR_TOO_SMALL,
-                       "%u queries of \"%s\" take %zu bytes, but buffer \"%s\" has %" PRIu64, count,
-                       queries->object.label, count * sizeof(uint64_t), span.buffer->object.label, span.size);
+        return bd_raise(
+            gpu, BD_ERROR_TOO_SMALL, "%u queries of \"%s\" take %zu bytes, but buffer \"%s\" has %" PRIu64,
+            count, queries->object.label, count * sizeof(uint64_t), span.buffer->object.label, span.size);
     // On Vulkan, the device waits for ever for a query that was never written.
     for (uint32_t i = first; i < first + count && !queries->object.exposed; i++)
         if (!queries->writes[i].pass)
-            return bd_fail(
+            return bd_raise(
                 gpu, BD_ERROR_QUERY,
                 "query %u of \"%s\" is resolved but was never written; resolve only those that a pass used",
                 i, queries->object.label);

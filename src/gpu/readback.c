@@ -15,7 +15,7 @@ static bd_readback_object *create(bd_gpu *gpu, const char *label, uint64_t row_b
     bd_chunk chunk;
     if ((BD_ARRAY_PUSH(&gpu->allocator, gpu->readbacks,
                        (bd_reference){&readback->object, readback->object.id}) ||
-         bd_fail_memory(gpu)) &&
+         bd_raise_memory(gpu)) &&
         bd_belt_lend(gpu, row_pitch * rows, &chunk)) {
         readback->chunk = chunk;
         return readback;
@@ -94,9 +94,9 @@ static bool wait_for(bd_gpu *gpu, const bd_readback_object *readback) {
         if (gpu->lost || gpu->reporter.count != errors)
             return false;
     return arrival(readback) == BD_ANSWER_YES ||
-           bd_fail(gpu, BD_ERROR_WEBGPU,
-                   "the readback of \"%s\" never arrived, because its frame was dropped",
-                   readback->object.label);
+           bd_raise(gpu, BD_ERROR_WEBGPU,
+                    "the readback of \"%s\" never arrived, because its frame was dropped",
+                    readback->object.label);
 }
 
 bool bd_readback_take(bd_gpu *gpu, bd_readback handle, void *data, size_t size) {
@@ -106,9 +106,9 @@ bool bd_readback_take(bd_gpu *gpu, bd_readback handle, void *data, size_t size) 
         return false;
     const uint64_t needed = readback->row_bytes * readback->rows;
     const bool arrived =
-        (size >= needed || bd_fail(gpu, BD_ERROR_TOO_SMALL,
-                                   "the readback of \"%s\" has %" PRIu64 " bytes, but there is room for %zu",
-                                   readback->object.label, needed, size)) &&
+        (size >= needed || bd_raise(gpu, BD_ERROR_TOO_SMALL,
+                                    "the readback of \"%s\" has %" PRIu64 " bytes, but there is room for %zu",
+                                    readback->object.label, needed, size)) &&
         wait_for(gpu, readback);
     if (arrived) {
         const char *bytes =

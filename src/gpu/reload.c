@@ -113,7 +113,7 @@ static bool rebuild_pipelines(bd_gpu *gpu, const bd_program *was, bd_program *no
         if (old[0] != was && old[1] != was)
             continue;
         bd_program *const programs[] = {old[0] == was ? now : old[0], old[1] == was ? now : old[1]};
-        bd_build *build = BD_ARRAY_RESERVE(&gpu->allocator, swaps, 1) || bd_fail_memory(gpu)
+        bd_build *build = BD_ARRAY_RESERVE(&gpu->allocator, swaps, 1) || bd_raise_memory(gpu)
                               ? bd_build_create(gpu, pipeline, pipeline->build->compute, programs)
                               : NULL;
         if ((fine = build != NULL))
@@ -134,18 +134,18 @@ bool bd_shader_reload(bd_gpu *gpu, const bd_shader *handle, const bd_module_desc
     if (!shader)
         return false;
     if (gpu->pass.id)
-        return bd_fail(gpu, BD_ERROR_PASS_OPEN,
-                       "bd_shader_reload came while pass \"%s\" is open; call bd_pass_end first",
-                       gpu->pass.label);
+        return bd_raise(gpu, BD_ERROR_PASS_OPEN,
+                        "bd_shader_reload came while pass \"%s\" is open; call bd_pass_end first",
+                        gpu->pass.label);
     bd_program *program = bd_program_create(gpu, desc);
     if (!program)
         return false;
     bd_message why;
     const bool swapped = (same_interface(shader->program->module, program->module, &why) ||
-                          bd_fail(gpu, BD_ERROR_INTERFACE_CHANGED,
-                                  "%s has another interface, so the old shader stays: %s; rebuild the "
-                                  "program, or load it as a new shader",
-                                  program->module->name, why.text)) &&
+                          bd_raise(gpu, BD_ERROR_INTERFACE_CHANGED,
+                                   "%s has another interface, so the old shader stays: %s; rebuild the "
+                                   "program, or load it as a new shader",
+                                   program->module->name, why.text)) &&
                          rebuild_pipelines(gpu, shader->program, program);
     bd_program_release(gpu, swapped ? shader->program : program);
     if (swapped)

@@ -14,7 +14,7 @@ const char *bd_error_name(bd_error_code code) {
     return (size_t)code < BD_COUNT(NAMES) ? NAMES[code] : "an unknown code";
 }
 
-void bd_fail_alone(bd_error_code code, const char *message) {
+void bd_raise_alone(bd_error_code code, const char *message) {
     fprintf(stderr, "bindery: error: %s [%s]\n", message, bd_error_name(code));
 }
 
@@ -26,7 +26,7 @@ static void print_once(bd_reporter *reporter, const bd_error *error, const char 
     if (reporter->printed_count == BD_DISTINCT_ERRORS)
         return;
     reporter->printed[reporter->printed_count++] = hash;
-    bd_fail_alone(error->code, error->message);
+    bd_raise_alone(error->code, error->message);
     if (reporter->printed_count == BD_DISTINCT_ERRORS)
         fputs("bindery: further errors are counted but not printed\n", stderr);
 }
@@ -66,7 +66,7 @@ static void compose(bd_gpu *gpu, bd_error_code code, context where, const char *
     deliver(gpu, code, message, ordinal);
 }
 
-#define DEFINE_FAIL(name, where)                                          \
+#define DEFINE_RAISE(name, where)                                         \
     bool name(bd_gpu *gpu, bd_error_code code, const char *format, ...) { \
         va_list arguments;                                                \
         va_start(arguments, format);                                      \
@@ -74,12 +74,12 @@ static void compose(bd_gpu *gpu, bd_error_code code, context where, const char *
         va_end(arguments);                                                \
         return false;                                                     \
     }
-DEFINE_FAIL(bd_fail, ANYWHERE)
-DEFINE_FAIL(bd_fail_in_pass, IN_PASS)
-DEFINE_FAIL(bd_fail_in_draw, IN_DRAW)
+DEFINE_RAISE(bd_raise, ANYWHERE)
+DEFINE_RAISE(bd_raise_in_pass, IN_PASS)
+DEFINE_RAISE(bd_raise_in_draw, IN_DRAW)
 
-bool bd_fail_memory(bd_gpu *gpu) {
-    return bd_fail(gpu, BD_ERROR_OUT_OF_MEMORY, "the allocator has no memory left");
+bool bd_raise_memory(bd_gpu *gpu) {
+    return bd_raise(gpu, BD_ERROR_OUT_OF_MEMORY, "the allocator has no memory left");
 }
 
 void bd_gpu_report(bd_gpu *gpu, bd_error_code code, const char *message) {
@@ -95,18 +95,18 @@ bool bd_accepts(bd_gpu *gpu, const void *argument, const char *call) {
     if (!gpu) {
         bd_message message;
         bd_explain(&message, "%s was given a NULL bd_gpu", call);
-        bd_fail_alone(BD_ERROR_BAD_ARGUMENT, message.text);
+        bd_raise_alone(BD_ERROR_BAD_ARGUMENT, message.text);
         return false;
     }
     return !gpu->lost &&
-           (argument || bd_fail_in_pass(gpu, BD_ERROR_BAD_ARGUMENT, "%s was given a NULL pointer", call));
+           (argument || bd_raise_in_pass(gpu, BD_ERROR_BAD_ARGUMENT, "%s was given a NULL pointer", call));
 }
 
 bool bd_check_enum(bd_gpu *gpu, uint64_t value, uint64_t last, const char *label, const char *field) {
-    return value <= last || bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                                    "\"%s\": .%s is %" PRIu64
-                                    ", which is none of its values; use an enumerator, or 0 for the default",
-                                    label, field, value);
+    return value <= last || bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                                     "\"%s\": .%s is %" PRIu64
+                                     ", which is none of its values; use an enumerator, or 0 for the default",
+                                     label, field, value);
 }
 
 // ---- Guards ------------------------------------------------------------------------------------
@@ -157,15 +157,15 @@ const char *bd_guard_end(bd_gpu *gpu) {
         return NULL;
     // The lost callback is the user's, so these words are the only sign.
     if (strstr(gpu->reporter.refusal, "Parent device is lost"))
-        bd_fail(gpu, BD_ERROR_DEVICE_LOST,
-                "the device is lost; destroy this bd_gpu and make another on a new device");
+        bd_raise(gpu, BD_ERROR_DEVICE_LOST,
+                 "the device is lost; destroy this bd_gpu and make another on a new device");
     return gpu->reporter.refusal;
 }
 
 bool bd_guard_passed(bd_gpu *gpu, const char *thing, const char *label) {
     const char *refusal = bd_guard_end(gpu);
-    return !refusal || bd_fail(gpu, gpu->out_of_device_memory ? BD_ERROR_OUT_OF_MEMORY : BD_ERROR_WEBGPU,
-                               "WebGPU refused %s \"%s\": %s", thing, label, refusal);
+    return !refusal || bd_raise(gpu, gpu->out_of_device_memory ? BD_ERROR_OUT_OF_MEMORY : BD_ERROR_WEBGPU,
+                                "WebGPU refused %s \"%s\": %s", thing, label, refusal);
 }
 
 void bd_reporter_poll(bd_gpu *gpu) {
@@ -175,7 +175,7 @@ void bd_reporter_poll(bd_gpu *gpu) {
         bd_mailbox *scope = reporter->late_scopes.items[i];
         const bd_answer answer = bd_mailbox_answer(scope);
         if (answer == BD_ANSWER_NO)
-            bd_fail(gpu, BD_ERROR_WEBGPU, "WebGPU refused an earlier call: %s", bd_mailbox_text(scope));
+            bd_raise(gpu, BD_ERROR_WEBGPU, "WebGPU refused an earlier call: %s", bd_mailbox_text(scope));
         if (answer == BD_ANSWER_PENDING)
             reporter->late_scopes.items[kept++] = scope;
         else

@@ -22,13 +22,13 @@ typedef struct bd_reporter {
 } bd_reporter;
 
 // Each reports an error and returns false. The second names the open pass, and the third the draw.
-bool bd_fail(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
-bool bd_fail_in_pass(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
-bool bd_fail_in_draw(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
-bool bd_fail_memory(bd_gpu *gpu);
+bool bd_raise(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
+bool bd_raise_in_pass(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
+bool bd_raise_in_draw(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
+bool bd_raise_memory(bd_gpu *gpu);
 
 // For a call that has no bd_gpu to report to.
-void bd_fail_alone(bd_error_code code, const char *message);
+void bd_raise_alone(bd_error_code code, const char *message);
 
 // Whether the bd_gpu can do work, and `argument` is not NULL.
 bool bd_accepts(bd_gpu *gpu, const void *argument, const char *call);

@@ -58,7 +58,7 @@ bool bd_lane_stream(bd_gpu *gpu, bd_lane *lane, const void *value, size_t size) 
 static bool resize_value(bd_gpu *gpu, bd_lane *lane, size_t size) {
     if (size > lane->value_capacity &&
         !bd_array_grow(&gpu->allocator, &lane->value, &lane->value_capacity, size + 3, 1))
-        return bd_fail_memory(gpu);
+        return bd_raise_memory(gpu);
     if (size > lane->value_size)
         memset(lane->value + lane->value_size, 0, size - lane->value_size);
     lane->value_size = size;
@@ -93,25 +93,25 @@ static void publish(bd_gpu *gpu, bd_lane *lane) {
 
 static bool check_array_size(bd_gpu *gpu, const bd_slot *slot, uint64_t size) {
     return size <= gpu->limits.maxStorageBufferBindingSize ||
-           bd_fail_in_pass(gpu, BD_ERROR_LIMIT,
-                           "%s would have %" PRIu64
-                           " bytes, but the device's maxStorageBufferBindingSize is %" PRIu64,
-                           bd_describe_slot(gpu, slot).text, size, gpu->limits.maxStorageBufferBindingSize);
+           bd_raise_in_pass(gpu, BD_ERROR_LIMIT,
+                            "%s would have %" PRIu64
+                            " bytes, but the device's maxStorageBufferBindingSize is %" PRIu64,
+                            bd_describe_slot(gpu, slot).text, size, gpu->limits.maxStorageBufferBindingSize);
 }
 
 static bool store_value(bd_gpu *gpu, bd_lane *lane, const bd_slot *slot, const void *value, uint64_t size) {
     if (slot->space == BD_SPACE_HANDLE)
-        return bd_fail_in_pass(gpu, BD_ERROR_WRONG_RESOURCE, "%s takes a texture or a sampler, not a value",
-                               bd_describe_slot(gpu, slot).text);
+        return bd_raise_in_pass(gpu, BD_ERROR_WRONG_RESOURCE, "%s takes a texture or a sampler, not a value",
+                                bd_describe_slot(gpu, slot).text);
     if (size < slot->min_size)
-        return bd_fail_in_pass(
+        return bd_raise_in_pass(
             gpu, BD_ERROR_TOO_SMALL,
             "%s was given %" PRIu64
             " bytes, but WebGPU binds no fewer than %u; pad the array, and pass its true length in a uniform",
             bd_describe_slot(gpu, slot).text, size, slot->min_size);
     if (!value)
-        return bd_fail_in_pass(gpu, BD_ERROR_BAD_ARGUMENT, "%s was given a NULL value",
-                               bd_describe_slot(gpu, slot).text);
+        return bd_raise_in_pass(gpu, BD_ERROR_BAD_ARGUMENT, "%s was given a NULL value",
+                                bd_describe_slot(gpu, slot).text);
     if (size > LARGEST_KEPT_VALUE) {
         change_state(gpu, lane, BD_LANE_FAILED);
         lane->value_size = 0;
@@ -134,8 +134,8 @@ static void set_value(bd_pass pass, const bd_slot *slot, const void *value, cons
         count ? slot->tail_offset + (uint64_t)BD_MIN(*count, UINT32_MAX) * slot->tail_stride : slot->min_size;
     const bool suits =
         !count || slot->tail_stride ||
-        bd_fail_in_pass(gpu, BD_ERROR_WRONG_RESOURCE, "%s has no runtime-sized array; use bd_pass_set_value",
-                        bd_describe_slot(gpu, slot).text);
+        bd_raise_in_pass(gpu, BD_ERROR_WRONG_RESOURCE, "%s has no runtime-sized array; use bd_pass_set_value",
+                         bd_describe_slot(gpu, slot).text);
     if (!suits || !store_value(gpu, lane, slot, value, size))
         change_state(gpu, lane, BD_LANE_FAILED);
 }
@@ -155,7 +155,7 @@ static bool prepare_for_field(bd_gpu *gpu, bd_lane *lane, const bd_field *field)
         lane->pass == gpu->pass.id && (gpu->recorder.changed & lane->shortcut_bit ||
                                        (lane->state != BD_LANE_FAILED && lane->state != BD_LANE_RESOURCE));
     if (has_value && lane->value_size == 0)
-        return bd_fail_in_pass(
+        return bd_raise_in_pass(
             gpu, BD_ERROR_LIMIT,
             "%s was set whole with more than %d bytes, so no part of it can be changed; keep it in a buffer",
             bd_describe_slot(gpu, slot).text, LARGEST_KEPT_VALUE);
@@ -179,7 +179,7 @@ void bd_pass_set_path(bd_pass pass, const bd_shader *handle, const char *path, c
     bd_field field;
     bd_message why;
     if (!bd_module_find_field(shader->program->module, path, &field, &why)) {
-        bd_fail_in_pass(gpu, BD_ERROR_UNKNOWN_NAME, "%s: %s", shader->program->module->name, why.text);
+        bd_raise_in_pass(gpu, BD_ERROR_UNKNOWN_NAME, "%s: %s", shader->program->module->name, why.text);
         return;
     }
     bd_lane *lane = bd_lane_of_binding(gpu, field.binding);
@@ -188,7 +188,7 @@ void bd_pass_set_path(bd_pass pass, const bd_shader *handle, const char *path, c
     if (bd_field_write(&field, lane->value, lane->value_size, numbers, count, &why)) {
         publish(gpu, lane);
     } else {
-        bd_fail_in_pass(gpu, BD_ERROR_BAD_VALUE, "'%s': %s", path, why.text);
+        bd_raise_in_pass(gpu, BD_ERROR_BAD_VALUE, "'%s': %s", path, why.text);
         change_state(gpu, lane, BD_LANE_FAILED);
     }
 }
@@ -241,8 +241,8 @@ void bd_pass_set_raw_group(bd_pass pass, uint32_t index, WGPUBindGroup group, co
     if (!gpu || !bd_accepts(gpu, offsets || offset_count == 0 ? group : NULL, __func__))
         return;
     if (index >= BD_MAX_GROUPS) {
-        bd_fail_in_pass(gpu, BD_ERROR_OUT_OF_RANGE, "there is no group %u; the last is %d", index,
-                        BD_MAX_GROUPS - 1);
+        bd_raise_in_pass(gpu, BD_ERROR_OUT_OF_RANGE, "there is no group %u; the last is %d", index,
+                         BD_MAX_GROUPS - 1);
         return;
     }
     bd_run_close(gpu);

@@ -17,15 +17,15 @@ static bool check_extensions(bd_gpu *gpu, const bd_module *module) {
         for (size_t j = 0; j < BD_COUNT(NEEDS); j++)
             if (strcmp(module->extensions[i], NEEDS[j].extension) == 0 &&
                 !wgpuDeviceHasFeature(gpu->device, NEEDS[j].feature))
-                return bd_fail(
+                return bd_raise(
                     gpu, BD_ERROR_FEATURE,
                     "%s enables %s, which needs WGPUFeatureName_%s; ask for it when the device is made",
                     module->name, NEEDS[j].extension, NEEDS[j].name);
     if (module->immediate_count > 0 && gpu->immediate_limit == 0)
-        return bd_fail(gpu, BD_ERROR_FEATURE,
-                       "%s needs immediates (push constants), which the device lacks; ask for the feature "
-                       "and its limit, or use a uniform",
-                       bd_describe_binding(module, module->immediates).text);
+        return bd_raise(gpu, BD_ERROR_FEATURE,
+                        "%s needs immediates (push constants), which the device lacks; ask for the feature "
+                        "and its limit, or use a uniform",
+                        bd_describe_binding(module, module->immediates).text);
     return true;
 }
 
@@ -35,34 +35,34 @@ static bool report_refusal(bd_gpu *gpu, const bd_module *module, const char *ref
     const char *mark = strstr(refusal, MARK), *cause = strstr(refusal, CAUSE);
     const unsigned long line = mark ? strtoul(mark + strlen(MARK), NULL, 10) : 0;
     if (line == 0 || !cause || cause > mark)
-        return bd_fail(gpu, BD_ERROR_SHADER, "%s: WebGPU refused the shader: %s", module->name, refusal);
+        return bd_raise(gpu, BD_ERROR_SHADER, "%s: WebGPU refused the shader: %s", module->name, refusal);
     const bd_origin origin = bd_module_origin(module, (uint32_t)line);
     cause += strlen(CAUSE);
     const char *excerpt = strchr(mark, '\n');
-    return bd_fail(gpu, BD_ERROR_SHADER, "%s:%u: %.*s%s", origin.file, origin.file_line,
-                   (int)strcspn(cause, "\n"), cause, excerpt ? excerpt : "");
+    return bd_raise(gpu, BD_ERROR_SHADER, "%s:%u: %.*s%s", origin.file, origin.file_line,
+                    (int)strcspn(cause, "\n"), cause, excerpt ? excerpt : "");
 }
 
 static bool compile(bd_gpu *gpu, bd_program *program) {
     const bd_module *module = program->module;
     if (!module)
-        return bd_fail_memory(gpu);
+        return bd_raise_memory(gpu);
     for (size_t i = 0; i < module->diagnostic_count; i++) {
         const bd_diagnostic *diagnostic = &module->diagnostics[i];
         size_t size = strlen(diagnostic->text);
         size -= size > 0 && diagnostic->text[size - 1] == '\n';
         if (diagnostic->severity == BD_SEVERITY_ERROR)
-            return bd_fail(gpu, module->file_count ? BD_ERROR_SHADER : BD_ERROR_FILE, "%.*s",
-                           (int)BD_MIN(size, BD_ERROR_SIZE), diagnostic->text);
+            return bd_raise(gpu, module->file_count ? BD_ERROR_SHADER : BD_ERROR_FILE, "%.*s",
+                            (int)BD_MIN(size, BD_ERROR_SIZE), diagnostic->text);
     }
     bd_message why;
     if (bd_native_aborts_on_shaders() && bd_module_would_abort(module, NULL, &why))
-        return bd_fail(gpu, BD_ERROR_SHADER, "%s", why.text);
+        return bd_raise(gpu, BD_ERROR_SHADER, "%s", why.text);
     if (!check_extensions(gpu, module))
         return false;
     bd_source *source = bd_module_translate(module, bd_native_dialect());
     if (!source)
-        return bd_fail_memory(gpu);
+        return bd_raise_memory(gpu);
     char label[BD_LABEL_SIZE];
     bd_label_copy(label, module->name);
     bd_guard_begin(gpu);
@@ -75,7 +75,7 @@ static bool compile(bd_gpu *gpu, bd_program *program) {
 bd_program *bd_program_create(bd_gpu *gpu, const bd_module_desc *desc) {
     bd_program *program = bd_allocate(&gpu->allocator, sizeof *program);
     if (!program)
-        return bd_fail_memory(gpu), NULL;
+        return bd_raise_memory(gpu), NULL;
     bd_module_desc own = *desc;
     own.allocator = gpu->allocator;
     program->references = 1;
@@ -122,7 +122,7 @@ static bd_shader_object *add_generated(bd_gpu *gpu, const bd_shader *given) {
     shader->source = bd_arena_string(&shader->arena, given->source, strlen(given->source));
     if (shader->name && shader->source && BD_ARRAY_PUSH(&gpu->allocator, gpu->generated_shaders, shader))
         return shader;
-    bd_fail_memory(gpu);
+    bd_raise_memory(gpu);
     return bd_object_destroy(gpu, shader), NULL;
 }
 
@@ -174,7 +174,7 @@ bd_slot bd_shader_slot(bd_gpu *gpu, const bd_shader *shader, const char *name) {
     bd_message why;
     const bd_binding *binding = bd_module_find_binding(found->program->module, name, &why);
     if (!binding)
-        return bd_fail(gpu, BD_ERROR_UNKNOWN_NAME, "%s: %s", found->program->module->name, why.text),
+        return bd_raise(gpu, BD_ERROR_UNKNOWN_NAME, "%s: %s", found->program->module->name, why.text),
                (bd_slot){0};
     const bd_lane *lane = bd_lane_of_binding(gpu, binding);
     return lane ? lane->slot : (bd_slot){0};

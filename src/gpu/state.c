@@ -18,7 +18,7 @@ void bd_pass_set_viewport(bd_pass pass, const bd_viewport *viewport) {
         memcpy(bd_pass_record(gpu, BD_COMMAND_VIEWPORT)->reals,
                (float[]){x, y, width, height, nearest, farthest}, 6 * sizeof x);
     else
-        bd_fail_in_pass(
+        bd_raise_in_pass(
             gpu, BD_ERROR_OUT_OF_RANGE,
             "the viewport is %g x %g at (%g, %g) with depths %g to %g; its size must be from 0 to %g, "
             "its edges within %g of the origin, and its depths in order from 0 to 1",
@@ -59,11 +59,11 @@ void bd_pass_begin_occlusion(bd_pass handle, uint32_t query) {
         return;
     bd_pass_state *pass = &gpu->pass;
     if (!pass->occlusion.object || pass->occlusion.object->id != pass->occlusion.id) {
-        bd_fail_in_pass(gpu, BD_ERROR_QUERY,
-                        "it has no query set for query %u; set .occlusion in bd_pass_desc", query);
+        bd_raise_in_pass(gpu, BD_ERROR_QUERY,
+                         "it has no query set for query %u; set .occlusion in bd_pass_desc", query);
     } else if (pass->in_query) {
-        bd_fail_in_pass(gpu, BD_ERROR_UNBALANCED,
-                        "query %u began inside another; call bd_pass_end_occlusion first", query);
+        bd_raise_in_pass(gpu, BD_ERROR_UNBALANCED,
+                         "query %u began inside another; call bd_pass_end_occlusion first", query);
     } else if (bd_queries_claim(gpu, (bd_queries_object *)pass->occlusion.object, WGPUQueryType_Occlusion,
                                 query, 1)) {
         bd_pass_record(gpu, BD_COMMAND_BEGIN_OCCLUSION)->numbers[0] = query;
@@ -73,8 +73,8 @@ void bd_pass_begin_occlusion(bd_pass handle, uint32_t query) {
 
 void bd_pass_end_occlusion(bd_pass pass) {
     bd_gpu *gpu = bd_pass_enter_render(pass, __func__);
-    if (gpu && (gpu->pass.in_query ||
-                bd_fail_in_pass(gpu, BD_ERROR_UNBALANCED, "bd_pass_end_occlusion came with no query open"))) {
+    if (gpu && (gpu->pass.in_query || bd_raise_in_pass(gpu, BD_ERROR_UNBALANCED,
+                                                       "bd_pass_end_occlusion came with no query open"))) {
         bd_pass_record(gpu, BD_COMMAND_END_OCCLUSION);
         gpu->pass.in_query = false;
     }
@@ -93,7 +93,7 @@ void bd_pass_push_label(bd_pass pass, const char *label) {
 void bd_pass_pop_label(bd_pass pass) {
     bd_gpu *gpu = bd_pass_enter(pass, __func__);
     if (gpu && (gpu->pass.label_depth > 0 ||
-                bd_fail_in_pass(gpu, BD_ERROR_UNBALANCED, "bd_pass_pop_label came with no label pushed"))) {
+                bd_raise_in_pass(gpu, BD_ERROR_UNBALANCED, "bd_pass_pop_label came with no label pushed"))) {
         bd_pass_record(gpu, BD_COMMAND_POP_LABEL);
         gpu->pass.label_depth--;
     }

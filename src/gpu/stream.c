@@ -10,7 +10,7 @@ static void drop_pages(bd_gpu *gpu, bd_pages *pages, size_t kept) {
 // Opens the next page, which is kept from earlier submissions if it has the same size.
 static bd_page *open_page(bd_gpu *gpu, bd_pages *pages, uint64_t size) {
     if (pages->open == pages->count && !BD_ARRAY_PUSH(&gpu->allocator, *pages, (bd_page){0}))
-        return bd_fail_memory(gpu), NULL;
+        return bd_raise_memory(gpu), NULL;
     bd_page *page = &pages->items[pages->open];
     if (!page->buffer || page->buffer->size != size) {
         bd_object_destroy(gpu, page->buffer);
@@ -35,9 +35,9 @@ static bd_page *add_page(bd_gpu *gpu, uint64_t needed) {
     const uint64_t size =
         BD_MIN(bd_chunk_size(BD_MAX(usual, needed)), gpu->limits.maxBufferSize & ~UINT64_C(15));
     if (needed > size)
-        return bd_fail_in_pass(gpu, BD_ERROR_LIMIT,
-                               "%llu bytes cannot be streamed, for the device's maxBufferSize is %llu",
-                               (unsigned long long)needed, (unsigned long long)gpu->limits.maxBufferSize),
+        return bd_raise_in_pass(gpu, BD_ERROR_LIMIT,
+                                "%llu bytes cannot be streamed, for the device's maxBufferSize is %llu",
+                                (unsigned long long)needed, (unsigned long long)gpu->limits.maxBufferSize),
                NULL;
     const bd_staged staged = bd_belt_take(gpu, size, 256);
     bd_page *page = staged.memory ? open_page(gpu, &gpu->stream.shared, size) : NULL;

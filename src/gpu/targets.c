@@ -13,10 +13,10 @@ static WGPUTextureView attach(bd_gpu *gpu, bd_texture_object *texture, bd_use us
     if (!bd_texture_check_usage(gpu, texture, WGPUTextureUsage_RenderAttachment, "a target"))
         return NULL;
     if (texture->part.mips > 1 || texture->part.layers > 1 || root->dimension == WGPUTextureViewDimension_3D)
-        return bd_fail_in_pass(gpu, BD_ERROR_TARGET_MISMATCH,
-                               "texture \"%s\" has %u levels and %u layers, but a target is one 2D image; "
-                               "pass a view with .mips = 1 and .layers = 1",
-                               label, texture->part.mips, texture->part.layers * root->depth),
+        return bd_raise_in_pass(gpu, BD_ERROR_TARGET_MISMATCH,
+                                "texture \"%s\" has %u levels and %u layers, but a target is one 2D image; "
+                                "pass a view with .mips = 1 and .layers = 1",
+                                label, texture->part.mips, texture->part.layers * root->depth),
                NULL;
     if (targets->width == 0) {
         targets->width = width;
@@ -25,10 +25,11 @@ static WGPUTextureView attach(bd_gpu *gpu, bd_texture_object *texture, bd_use us
     }
     samples = samples ? samples : targets->formats.samples;
     if (width != targets->width || height != targets->height || root->samples != samples)
-        return bd_fail_in_pass(gpu, BD_ERROR_TARGET_MISMATCH,
-                               "texture \"%s\" is %u x %u with %u samples, where the pass needs %u x %u with "
-                               "%u; .follow_target keeps a texture at the frame's size",
-                               label, width, height, root->samples, targets->width, targets->height, samples),
+        return bd_raise_in_pass(
+                   gpu, BD_ERROR_TARGET_MISMATCH,
+                   "texture \"%s\" is %u x %u with %u samples, where the pass needs %u x %u with "
+                   "%u; .follow_target keeps a texture at the frame's size",
+                   label, width, height, root->samples, targets->width, targets->height, samples),
                NULL;
     return bd_scope_use_texture(gpu, texture, use, NULL) ? bd_texture_target_view(gpu, texture) : NULL;
 }
@@ -40,14 +41,14 @@ static bool attach_color(bd_gpu *gpu, uint32_t index, const bd_attachment *desc)
         return false;
     const bd_format *format = texture->root->format;
     if (format->traits & (BD_FORMAT_DEPTH | BD_FORMAT_STENCIL))
-        return bd_fail_in_pass(
+        return bd_raise_in_pass(
             gpu, BD_ERROR_TARGET_MISMATCH,
             "texture \"%s\" is %s, so it cannot be a colour target; pass it as .depth.texture",
             texture->object.label, format->name);
     if (index >= gpu->limits.maxColorAttachments)
-        return bd_fail_in_pass(gpu, BD_ERROR_LIMIT,
-                               "it has .targets[%u], but the device's maxColorAttachments is %u", index,
-                               gpu->limits.maxColorAttachments);
+        return bd_raise_in_pass(gpu, BD_ERROR_LIMIT,
+                                "it has .targets[%u], but the device's maxColorAttachments is %u", index,
+                                gpu->limits.maxColorAttachments);
     WGPURenderPassColorAttachment *color = &targets->colors[index];
     *color =
         (WGPURenderPassColorAttachment){.view = attach(gpu, texture, BD_USE_TARGET, 0),
@@ -64,11 +65,11 @@ static bool attach_color(bd_gpu *gpu, uint32_t index, const bd_attachment *desc)
         bd_object_find(gpu, BD_KIND_TEXTURE, desc->resolve.id, "a target's .resolve");
     if (resolve &&
         (texture->root->samples == 1 || resolve->root->format != format || format->scalar != BD_SCALAR_F32))
-        return bd_fail_in_pass(gpu, BD_ERROR_TARGET_MISMATCH,
-                               "texture \"%s\" (%s, %u samples) cannot be resolved to \"%s\" (%s); it needs "
-                               "4 samples, and both the same float format",
-                               texture->object.label, format->name, texture->root->samples,
-                               resolve->object.label, resolve->root->format->name);
+        return bd_raise_in_pass(gpu, BD_ERROR_TARGET_MISMATCH,
+                                "texture \"%s\" (%s, %u samples) cannot be resolved to \"%s\" (%s); it needs "
+                                "4 samples, and both the same float format",
+                                texture->object.label, format->name, texture->root->samples,
+                                resolve->object.label, resolve->root->format->name);
     return resolve && (color->resolveTarget = attach(gpu, resolve, BD_USE_TARGET, 1));
 }
 
@@ -81,7 +82,7 @@ static bool attach_colors(bd_gpu *gpu, const bd_pass_desc *desc) {
         first.clear = *clear;
     first.keep |= desc->keep;
     if (!first.texture.id && !desc->depth_only && !(first.texture = gpu->target).id)
-        return bd_fail_in_pass(
+        return bd_raise_in_pass(
             gpu, BD_ERROR_TARGET_MISMATCH,
             "it has no target, and neither has the frame; set .target, .depth_only or .compute");
     for (uint32_t i = 0; i < BD_MAX_TARGETS; i++) {
@@ -100,13 +101,13 @@ static bool attach_depth(bd_gpu *gpu, const bd_depth_attachment *desc) {
     const bd_format *format = texture->root->format;
     const float clear = desc->clear ? *desc->clear : 1;
     if (!(format->traits & (BD_FORMAT_DEPTH | BD_FORMAT_STENCIL)))
-        return bd_fail_in_pass(
+        return bd_raise_in_pass(
             gpu, BD_ERROR_TARGET_MISMATCH,
             "texture \"%s\" is %s, so it cannot be the depth target; give it a depth .format",
             texture->object.label, format->name);
     if (!(clear >= 0 && clear <= 1))
-        return bd_fail_in_pass(gpu, BD_ERROR_OUT_OF_RANGE, "depth is cleared to %g, which is not from 0 to 1",
-                               (double)clear);
+        return bd_raise_in_pass(gpu, BD_ERROR_OUT_OF_RANGE,
+                                "depth is cleared to %g, which is not from 0 to 1", (double)clear);
     WGPURenderPassDepthStencilAttachment *depth = &targets->depth;
     *depth = (WGPURenderPassDepthStencilAttachment){
         .view = attach(gpu, texture, desc->read_only ? BD_USE_READ : BD_USE_TARGET, 0),
@@ -153,8 +154,8 @@ static bool attach_queries(bd_gpu *gpu, const bd_pass_desc *desc) {
 bool bd_targets_open(bd_gpu *gpu, const bd_pass_desc *desc) {
     if ((gpu->pass.compute = desc->compute)) {
         if (desc->target.id || desc->targets[0].texture.id || desc->depth.texture.id || desc->occlusion.id)
-            return bd_fail_in_pass(gpu, BD_ERROR_WRONG_PASS,
-                                   "a compute pass takes no targets or occlusion queries");
+            return bd_raise_in_pass(gpu, BD_ERROR_WRONG_PASS,
+                                    "a compute pass takes no targets or occlusion queries");
         return attach_queries(gpu, desc);
     }
     return attach_colors(gpu, desc) &&
@@ -171,23 +172,23 @@ bool bd_targets_accept(bd_gpu *gpu, const bd_build *build) {
     const bd_formats *offered = &targets->formats, *wanted = &build->formats;
     for (uint32_t i = 0; i < BD_MAX_TARGETS; i++)
         if (offered->colors[i] != wanted->colors[i])
-            return bd_fail_in_pass(
+            return bd_raise_in_pass(
                 gpu, BD_ERROR_TARGET_MISMATCH,
                 "its target %u is %s, but that of pipeline \"%s\" is %s; match them with .targets[%u].format",
                 i, format_name(offered->colors[i]), build->label, format_name(wanted->colors[i]), i);
     if (offered->depth != wanted->depth)
-        return bd_fail_in_pass(
+        return bd_raise_in_pass(
             gpu, BD_ERROR_TARGET_MISMATCH,
             "its depth target is %s, but that of pipeline \"%s\" is %s; match them with .depth.format",
             format_name(offered->depth), build->label, format_name(wanted->depth));
     if (offered->samples != wanted->samples)
-        return bd_fail_in_pass(gpu, BD_ERROR_TARGET_MISMATCH,
-                               "it has %u samples, but pipeline \"%s\" has %u; match them with .samples",
-                               offered->samples, build->label, wanted->samples);
+        return bd_raise_in_pass(gpu, BD_ERROR_TARGET_MISMATCH,
+                                "it has %u samples, but pipeline \"%s\" has %u; match them with .samples",
+                                offered->samples, build->label, wanted->samples);
     if (targets->read_only_depth && build->writes_depth_or_stencil)
-        return bd_fail_in_pass(gpu, BD_ERROR_TARGET_MISMATCH,
-                               "its depth target is read-only, but pipeline \"%s\" writes depth or stencil; "
-                               "set the pipeline's .depth.read_only",
-                               build->label);
+        return bd_raise_in_pass(gpu, BD_ERROR_TARGET_MISMATCH,
+                                "its depth target is read-only, but pipeline \"%s\" writes depth or stencil; "
+                                "set the pipeline's .depth.read_only",
+                                build->label);
     return true;
 }

@@ -13,7 +13,7 @@ bool bd_texture_check_usage(bd_gpu *gpu, const bd_texture_object *texture, WGPUT
                        : usage == WGPUTextureUsage_TextureBinding ? "TextureBinding"
                        : usage == WGPUTextureUsage_StorageBinding ? "StorageBinding"
                                                                   : "RenderAttachment";
-    return bd_fail_in_pass(
+    return bd_raise_in_pass(
         gpu, BD_ERROR_USAGE,
         "%s needs WGPUTextureUsage_%s, which texture \"%s\" lacks; set .usage where it is created", user,
         name, texture->root->object.label);
@@ -83,10 +83,10 @@ static bool check_dimension(bd_gpu *gpu, const bd_texture_object *texture) {
                        : cube && (root->width != root->height || root->follow_target) ? "square layers"
                        : !cube && dimension != WGPUTextureViewDimension_2DArray && layers != 1 ? "1 layer"
                                                                                                : NULL;
-    return !need || bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                            "texture \"%s\" is %u x %u with %u layers, but .dimension %s needs %s",
-                            texture->object.label, root->width, root->height, layers,
-                            bd_view_dimension_name(dimension), need);
+    return !need || bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                             "texture \"%s\" is %u x %u with %u layers, but .dimension %s needs %s",
+                             texture->object.label, root->width, root->height, layers,
+                             bd_view_dimension_name(dimension), need);
 }
 
 static bool check_view(bd_gpu *gpu, const bd_texture_object *parent, const bd_view_desc *desc) {
@@ -97,17 +97,17 @@ static bool check_view(bd_gpu *gpu, const bd_texture_object *parent, const bd_vi
         return false;
     if (desc->first_mip >= all->mips || desc->mips > all->mips - desc->first_mip ||
         desc->first_layer >= all->layers || desc->layers > all->layers - desc->first_layer)
-        return bd_fail(gpu, BD_ERROR_OUT_OF_RANGE,
-                       "a view of %u levels from %u and %u layers from %u does not fit texture \"%s\", which "
-                       "has %u levels and %u layers",
-                       desc->mips, desc->first_mip, desc->layers, desc->first_layer, label, all->mips,
-                       all->layers);
+        return bd_raise(
+            gpu, BD_ERROR_OUT_OF_RANGE,
+            "a view of %u levels from %u and %u layers from %u does not fit texture \"%s\", which "
+            "has %u levels and %u layers",
+            desc->mips, desc->first_mip, desc->layers, desc->first_layer, label, all->mips, all->layers);
     const bd_format *format = parent->root->format;
     if ((desc->aspect == WGPUTextureAspect_DepthOnly && !(format->traits & BD_FORMAT_DEPTH)) ||
         (desc->aspect == WGPUTextureAspect_StencilOnly && !(format->traits & BD_FORMAT_STENCIL)))
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                       "texture \"%s\" is %s, which lacks the .aspect that the view asks for", label,
-                       format->name);
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                        "texture \"%s\" is %s, which lacks the .aspect that the view asks for", label,
+                        format->name);
     return true;
 }
 
@@ -239,34 +239,35 @@ static bool check_texture(bd_gpu *gpu, const bd_texture_desc *desc, const bd_tex
                                  ? limits->maxTextureDimension1D
                                  : limits->maxTextureDimension2D;
     if (feature)
-        return bd_fail(
+        return bd_raise(
             gpu, BD_ERROR_FEATURE,
             "texture \"%s\" is %s, which needs WGPUFeatureName_%s; ask for it when the device is made", label,
             texture->format->name, feature);
     if (texture->usage & ~EVERY_TEXTURE_USE)
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                       "texture \"%s\" has a .usage with bits that are no WGPUTextureUsage", label);
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                        "texture \"%s\" has a .usage with bits that are no WGPUTextureUsage", label);
     if (desc->follow_target && (desc->width || desc->height || desc->data || desc->mips == BD_ALL_MIPS))
-        return bd_fail(
+        return bd_raise(
             gpu, BD_ERROR_BAD_ARGUMENT,
             "texture \"%s\" follows the target, so it takes no .width, .height, .data or BD_ALL_MIPS", label);
     if (texture->width == 0)
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                       "texture \"%s\" has a .width of 0; give its size, or set .follow_target", label);
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                        "texture \"%s\" has a .width of 0; give its size, or set .follow_target", label);
     if (BD_MAX(BD_MAX(texture->width, texture->height), texture->depth) > largest ||
         texture->part.layers > limits->maxTextureArrayLayers)
-        return bd_fail(gpu, BD_ERROR_LIMIT,
-                       "texture \"%s\" is %u x %u x %u, but the device allows %u texels a side and %u layers",
-                       label, texture->width, texture->height, texture->depth * texture->part.layers, largest,
-                       limits->maxTextureArrayLayers);
+        return bd_raise(
+            gpu, BD_ERROR_LIMIT,
+            "texture \"%s\" is %u x %u x %u, but the device allows %u texels a side and %u layers", label,
+            texture->width, texture->height, texture->depth * texture->part.layers, largest,
+            limits->maxTextureArrayLayers);
     if (texture->part.mips > full_mip_count(texture))
-        return bd_fail(
+        return bd_raise(
             gpu, BD_ERROR_OUT_OF_RANGE,
             "texture \"%s\" asks for %u levels, but its size allows %u; BD_ALL_MIPS gives them all", label,
             texture->part.mips, full_mip_count(texture));
     if (texture->samples != 1 && texture->samples != 4)
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT, "texture \"%s\" has %u .samples; WebGPU allows 1 or 4",
-                       label, texture->samples);
+        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT, "texture \"%s\" has %u .samples; WebGPU allows 1 or 4",
+                        label, texture->samples);
     return check_dimension(gpu, texture);
 }
 
@@ -277,9 +278,9 @@ static bd_texture_object *create_root(bd_gpu *gpu, const char *label, WGPUTextur
     texture->root = texture;
     if ((texture->format = bd_format_find(format)))
         return texture;
-    bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-            "texture \"%s\" has format %u, which is no standard WGPUTextureFormat", texture->object.label,
-            (unsigned)format);
+    bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+             "texture \"%s\" has format %u, which is no standard WGPUTextureFormat", texture->object.label,
+             (unsigned)format);
     return bd_object_destroy(gpu, texture), NULL;
 }
 

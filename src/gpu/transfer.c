@@ -21,8 +21,8 @@ static bd_box find_box(bd_gpu *gpu, const bd_region *region, WGPUTextureUsage us
     const bd_format *format = root->format;
     const char *label = texture->object.label;
     if (region->mip >= texture->part.mips)
-        return bd_fail(gpu, BD_ERROR_OUT_OF_RANGE, "%s was given level %u, but texture \"%s\" has %u", user,
-                       region->mip, label, texture->part.mips),
+        return bd_raise(gpu, BD_ERROR_OUT_OF_RANGE, "%s was given level %u, but texture \"%s\" has %u", user,
+                        region->mip, label, texture->part.mips),
                (bd_box){0};
 
     // A level of a compressed texture is stored in whole blocks.
@@ -32,11 +32,12 @@ static bd_box find_box(bd_gpu *gpu, const bd_region *region, WGPUTextureUsage us
     const uint32_t layers = bd_mip_extent(root->depth, mip) * texture->part.layers;
     if (!fits(region->x, region->width, width) || !fits(region->y, region->height, height) ||
         !fits(region->layer, region->layers, layers)) {
-        bd_fail(gpu, BD_ERROR_OUT_OF_RANGE,
-                "%s was given %u x %u x %u texels at (%u, %u, %u), but level %u of texture \"%s\" is %u x %u "
-                "x %u",
-                user, region->width, region->height, region->layers, region->x, region->y, region->layer,
-                region->mip, label, width, height, layers);
+        bd_raise(
+            gpu, BD_ERROR_OUT_OF_RANGE,
+            "%s was given %u x %u x %u texels at (%u, %u, %u), but level %u of texture \"%s\" is %u x %u "
+            "x %u",
+            user, region->width, region->height, region->layers, region->x, region->y, region->layer,
+            region->mip, label, width, height, layers);
         return (bd_box){0};
     }
     const WGPUExtent3D extent = {region->width ? region->width : width - region->x,
@@ -44,17 +45,18 @@ static bd_box find_box(bd_gpu *gpu, const bd_region *region, WGPUTextureUsage us
                                  region->layers ? region->layers : layers - region->layer};
     if (region->x % format->block_width || extent.width % format->block_width ||
         region->y % format->block_height || extent.height % format->block_height) {
-        bd_fail(gpu, BD_ERROR_MISALIGNED,
-                "%s needs a region in whole blocks of %u x %u, since texture \"%s\" is %s", user,
-                format->block_width, format->block_height, label, format->name);
+        bd_raise(gpu, BD_ERROR_MISALIGNED,
+                 "%s needs a region in whole blocks of %u x %u, since texture \"%s\" is %s", user,
+                 format->block_width, format->block_height, label, format->name);
         return (bd_box){0};
     }
     const bool whole = extent.width == width && extent.height == height;
     if (!whole && (format->traits & (BD_FORMAT_DEPTH | BD_FORMAT_STENCIL) || root->samples > 1))
-        return bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                       "%s must cover a whole level of texture \"%s\", which holds depth, stencil or several "
-                       "samples",
-                       user, label),
+        return bd_raise(
+                   gpu, BD_ERROR_BAD_ARGUMENT,
+                   "%s must cover a whole level of texture \"%s\", which holds depth, stencil or several "
+                   "samples",
+                   user, label),
                (bd_box){0};
     const bool stencil = bd_texture_reads_stencil(texture);
     const uint64_t row_bytes = (uint64_t)extent.width / format->block_width * (stencil ? 1 : format->bytes);
@@ -81,19 +83,19 @@ bd_box bd_texture_box(bd_gpu *gpu, const bd_region *region, WGPUTextureUsage usa
     const bool float_depth = format->traits & BD_FORMAT_DEPTH && format->bytes == 4 &&
                              box.where.aspect != WGPUTextureAspect_StencilOnly;
     if (box.root->samples > 1)
-        bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                "%s cannot copy texture \"%s\", which is multisampled; resolve it in a pass first", user,
-                box.root->object.label);
+        bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                 "%s cannot copy texture \"%s\", which is multisampled; resolve it in a pass first", user,
+                 box.root->object.label);
     else if (box.row_bytes == 0 || (float_depth && usage == WGPUTextureUsage_CopyDst))
-        bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                "%s cannot copy the depth of texture \"%s\", which is %s; Depth16Unorm can be written and "
-                "read, and Depth32Float read",
-                user, box.root->object.label, format->name);
+        bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                 "%s cannot copy the depth of texture \"%s\", which is %s; Depth16Unorm can be written and "
+                 "read, and Depth32Float read",
+                 user, box.root->object.label, format->name);
     else if (box.row_pitch * box.rows * box.extent.depthOrArrayLayers > gpu->limits.maxBufferSize)
-        bd_fail(gpu, BD_ERROR_LIMIT,
-                "%s would move more of texture \"%s\" than the device's maxBufferSize of %" PRIu64
-                "; move it in parts",
-                user, box.root->object.label, gpu->limits.maxBufferSize);
+        bd_raise(gpu, BD_ERROR_LIMIT,
+                 "%s would move more of texture \"%s\" than the device's maxBufferSize of %" PRIu64
+                 "; move it in parts",
+                 user, box.root->object.label, gpu->limits.maxBufferSize);
     else
         return box;
     return (bd_box){0};
@@ -126,11 +128,11 @@ bool bd_texture_upload(bd_gpu *gpu, const bd_region *region, const void *data, s
     const char *label = box.root->object.label;
     const uint64_t rows = (uint64_t)box.rows * box.extent.depthOrArrayLayers;
     if (size != rows * box.row_bytes)
-        return bd_fail(gpu, size < rows * box.row_bytes ? BD_ERROR_TOO_SMALL : BD_ERROR_OUT_OF_RANGE,
-                       "%u x %u x %u texels of texture \"%s\" (%s) take %" PRIu64
-                       " bytes, but the data's size is %zu",
-                       box.extent.width, box.extent.height, box.extent.depthOrArrayLayers, label,
-                       box.root->format->name, rows * box.row_bytes, size);
+        return bd_raise(gpu, size < rows * box.row_bytes ? BD_ERROR_TOO_SMALL : BD_ERROR_OUT_OF_RANGE,
+                        "%u x %u x %u texels of texture \"%s\" (%s) take %" PRIu64
+                        " bytes, but the data's size is %zu",
+                        box.extent.width, box.extent.height, box.extent.depthOrArrayLayers, label,
+                        box.root->format->name, rows * box.row_bytes, size);
     bd_order order;
     if (!at_once && !bd_upload_order(gpu, &box.root->object, &order))
         return false;
@@ -188,8 +190,8 @@ bool bd_frame_copy_buffer(bd_frame *frame, bd_range from, bd_buffer to, uint64_t
     if (size == 0)
         return false;
     if (source.buffer->raw == destination.buffer->raw)
-        return bd_fail(gpu, BD_ERROR_HAZARD, "buffer \"%s\" cannot be copied to itself; go through another",
-                       source.buffer->object.label);
+        return bd_raise(gpu, BD_ERROR_HAZARD, "buffer \"%s\" cannot be copied to itself; go through another",
+                        source.buffer->object.label);
     WGPUBuffer written = bd_buffer_written_by_gpu(gpu, destination.buffer);
     wgpuCommandEncoderCopyBufferToBuffer(bd_frame_encoder(gpu), bd_buffer_read_by_gpu(gpu, source.buffer),
                                          source.offset, written, offset, size);
@@ -218,10 +220,10 @@ static bd_span span_for_box(bd_gpu *gpu, bd_range range, WGPUBufferUsage usage, 
         ((uint64_t)box->rows * box->extent.depthOrArrayLayers - 1) * box->row_pitch + box->row_bytes;
     if (!span.buffer || span.size >= needed)
         return span;
-    bd_fail(gpu, BD_ERROR_TOO_SMALL,
-            "%s needs %" PRIu64 " bytes for texture \"%s\", with rows %" PRIu64
-            " apart, but buffer \"%s\" has %" PRIu64,
-            call, needed, box->root->object.label, box->row_pitch, span.buffer->object.label, span.size);
+    bd_raise(gpu, BD_ERROR_TOO_SMALL,
+             "%s needs %" PRIu64 " bytes for texture \"%s\", with rows %" PRIu64
+             " apart, but buffer \"%s\" has %" PRIu64,
+             call, needed, box->root->object.label, box->row_pitch, span.buffer->object.label, span.size);
     return (bd_span){0};
 }
 
@@ -264,7 +266,7 @@ bool bd_frame_copy_texture(bd_frame *frame, const bd_region *from, const bd_regi
         return false;
     if (!same_texels(source.root->format, destination.root->format) ||
         source.root->samples != destination.root->samples)
-        return bd_fail(
+        return bd_raise(
             gpu, BD_ERROR_TARGET_MISMATCH,
             "texture \"%s\" (%s, %u samples) cannot be copied to \"%s\" (%s, %u samples); draw it instead",
             source.root->object.label, source.root->format->name, source.root->samples,
@@ -272,8 +274,9 @@ bool bd_frame_copy_texture(bd_frame *frame, const bd_region *from, const bd_regi
     const uint32_t a = source.where.origin.z, b = destination.where.origin.z;
     if (source.root->raw == destination.root->raw && source.where.mipLevel == destination.where.mipLevel &&
         (source.root->dimension == WGPUTextureViewDimension_3D || BD_MAX(a, b) - BD_MIN(a, b) < sized.layers))
-        return bd_fail(gpu, BD_ERROR_HAZARD, "a copy within texture \"%s\" must go to another level or layer",
-                       source.root->object.label);
+        return bd_raise(gpu, BD_ERROR_HAZARD,
+                        "a copy within texture \"%s\" must go to another level or layer",
+                        source.root->object.label);
     source.where.aspect = destination.where.aspect = WGPUTextureAspect_All;
     source.root->object.submission = destination.root->object.submission = gpu->submission;
     wgpuCommandEncoderCopyTextureToTexture(bd_frame_encoder(gpu), &source.where, &destination.where,

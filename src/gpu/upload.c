@@ -19,15 +19,15 @@ bool bd_upload_order(bd_gpu *gpu, bd_object *object, bd_order *order) {
     if (!gpu->frame)
         return true;
     if (gpu->uploaded)
-        return bd_fail(gpu, BD_ERROR_UNBALANCED,
-                       "%s \"%s\" was written after bd_frame_upload; call bd_frame_end first",
-                       bd_kind_name(object->kind), object->label);
+        return bd_raise(gpu, BD_ERROR_UNBALANCED,
+                        "%s \"%s\" was written after bd_frame_upload; call bd_frame_end first",
+                        bd_kind_name(object->kind), object->label);
     if (object->submission != gpu->submission && !object->exposed)
         return true;
     // Until its encoding starts, an open pass comes after all that goes into the encoder.
     if (pass->id &&
         (object->pass == pass->id || bd_pass_is_encoding(pass) || (object->exposed && pass->has_raw_groups)))
-        return bd_fail_in_pass(
+        return bd_raise_in_pass(
             gpu, BD_ERROR_WRITE_IN_PASS,
             "%s \"%s\" cannot be written now, because earlier draws %s it and would see the new "
             "data; write it before the pass, or stream the value with its setter",
@@ -223,8 +223,8 @@ bool bd_buffer_write(bd_gpu *gpu, bd_buffer buffer, uint64_t offset, const void 
 
 void *bd_frame_stage(bd_frame *frame, bd_buffer buffer, uint64_t offset, size_t size) {
     bd_gpu *gpu = bd_frame_enter(frame, __func__);
-    if (!gpu || (size == 0 && !bd_fail(gpu, BD_ERROR_BAD_ARGUMENT,
-                                       "bd_frame_stage was asked for 0 bytes; give the size of the write")))
+    if (!gpu || (size == 0 && !bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                                        "bd_frame_stage was asked for 0 bytes; give the size of the write")))
         return NULL;
     bd_order order;
     const bd_span span = begin_write(gpu, (bd_range){buffer, offset, size}, &order, __func__);

@@ -87,7 +87,7 @@ static bool rewrite(bd_gpu *gpu, bd_build *build, bd_variant *variant, bd_messag
     gpu->reporter.capture = why;
     const bool made = batch ? batch->declined ? bd_explain(why, "%s", batch->declined)
                                               : compile(gpu, build, batch, keys, key_count, variant)
-                            : bd_fail_memory(gpu);
+                            : bd_raise_memory(gpu);
     gpu->reporter.capture = NULL;
     bd_batch_destroy(batch);
     return made;
