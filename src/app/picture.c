@@ -45,12 +45,16 @@ static bool make_room(bd_gpu *gpu, bd_picture *picture, bd_texture_info info, co
     *picture =
         (bd_picture){.width = info.width, .height = info.height, .blue_first = is_blue_first(info.format)};
     if (!picture->blue_first && info.format != WGPUTextureFormat_RGBA8Unorm &&
-        info.format != WGPUTextureFormat_RGBA8UnormSrgb)
-        return report(
-            gpu, BD_ERROR_WRONG_RESOURCE,
-            "cannot write '%s' from a texture that is not 8-bit RGBA or BGRA; draw it into one first", path);
+        info.format != WGPUTextureFormat_RGBA8UnormSrgb) {
+        report(gpu, BD_ERROR_WRONG_RESOURCE,
+               "cannot write '%s' from a texture that is not 8-bit RGBA or BGRA; draw it into one first",
+               path);
+        return false;
+    }
     picture->pixels = malloc(bd_picture_size(picture));
-    return picture->pixels || report(gpu, BD_ERROR_OUT_OF_MEMORY, "there is no memory to write '%s'", path);
+    if (!picture->pixels)
+        report(gpu, BD_ERROR_OUT_OF_MEMORY, "there is no memory to write '%s'", path);
+    return picture->pixels != NULL;
 }
 
 static bool write_or_report(bd_gpu *gpu, const bd_picture *picture, const char *path) {
