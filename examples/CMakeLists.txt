@@ -2,7 +2,5 @@
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)
-  if(TARGET bindery::app AND TARGET bindery::cli)
-    add_subdirectory("${folder}")
-  endif()
+  add_subdirectory("${folder}")
 endforeach()

@@ -1,8 +1,5 @@
-if(NOT TARGET bindery::gpu)
-  return()
-endif()
 bindery_library(app
-  SOURCES device.c flags.c input.c native.c output.c picture.c run.c surface.c video.c window.c
+  SOURCES device.c flags.c input.c output.c picture.c run.c surface.c video.c window.c
   LINK bindery::gpu $<$<BOOL:${UNIX}>:m>
   PRIVATE bindery::glfw bindery::png)
 if(APPLE)

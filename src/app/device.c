@@ -1,7 +1,7 @@
 #include "app/device.h"
 
-#include "app/native.h"
 #include "base/memory.h"
+#include "gpu/native.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

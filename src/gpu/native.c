@@ -1,5 +1,10 @@
 #include "gpu/native.h"
 
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
 #if defined(BD_WEBGPU_IN_FOLDER)
 #if __has_include(<webgpu/wgpu.h>)
 #include <webgpu/wgpu.h>
@@ -76,6 +81,51 @@ bool bd_native_wait(WGPUDevice device, WGPUInstance instance) {
 
 double bd_native_tick_nanoseconds(WGPUQueue queue) {
     return wgpuQueueGetTimestampPeriod(queue);
+}
+
+WGPUInstance bd_native_create_instance(void) {
+    const WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
+                                       .backends = WGPUInstanceBackend_Primary};
+    return wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+}
+
+// Mesa describes its drivers as "Mesa 26.2.3 ...". Anything but a software driver gives 0.
+static unsigned long software_release(WGPUAdapter adapter) {
+    WGPUAdapterInfo info = {0};
+    wgpuAdapterGetInfo(adapter, &info);
+    char text[32] = {0};
+    if (info.adapterType == WGPUAdapterType_CPU && info.description.data)
+        memcpy(text, info.description.data, BD_MIN(info.description.length, sizeof text - 1));
+    wgpuAdapterInfoFreeMembers(info);
+    return strtoul(text + strcspn(text, "0123456789"), NULL, 10);
+}
+
+WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter) {
+    enum { MOST = 16 };
+    WGPUAdapter all[MOST];
+    if (!software_release(adapter) || wgpuInstanceEnumerateAdapters(instance, NULL, NULL) > MOST)
+        return adapter;
+    for (size_t i = wgpuInstanceEnumerateAdapters(instance, NULL, all); i-- > 0;) {
+        const bool newer = software_release(all[i]) > software_release(adapter);
+        wgpuAdapterRelease(newer ? adapter : all[i]);
+        adapter = newer ? all[i] : adapter;
+    }
+    return adapter;
+}
+
+void bd_native_request_device(WGPUAdapter adapter, WGPUDeviceDescriptor descriptor, WGPUFeatureName *features,
+                              bool immediates, WGPURequestDeviceCallbackInfo callback) {
+    const WGPUFeatureName feature = (WGPUFeatureName)WGPUNativeFeature_PushConstants;
+    WGPUNativeLimits native = {.chain.sType = (WGPUSType)WGPUSType_NativeLimits};
+    WGPULimits limits = *descriptor.requiredLimits;
+    if (immediates && wgpuAdapterHasFeature(adapter, feature)) {
+        wgpuAdapterGetLimits(adapter, &(WGPULimits){.nextInChain = &native.chain});
+        native.maxNonSamplerBindings = WGPU_LIMIT_U32_UNDEFINED;
+        limits.nextInChain = &native.chain;
+        features[descriptor.requiredFeatureCount++] = feature;
+    }
+    descriptor.requiredLimits = &limits;
+    wgpuAdapterRequestDevice(adapter, &descriptor, callback);
 }
 
 #else // The standard header alone.
@@ -158,6 +208,26 @@ bool bd_native_wait(WGPUDevice device, WGPUInstance instance) {
 double bd_native_tick_nanoseconds(WGPUQueue queue) {
     (void)queue;
     return 1;
+}
+
+WGPUInstance bd_native_create_instance(void) {
+    return wgpuCreateInstance(NULL);
+}
+
+WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter) {
+    (void)instance;
+    return adapter;
+}
+
+void bd_native_request_device(WGPUAdapter adapter, WGPUDeviceDescriptor descriptor, WGPUFeatureName *features,
+                              bool immediates, WGPURequestDeviceCallbackInfo callback) {
+    (void)features;
+    WGPULimits best = {0}, limits = *descriptor.requiredLimits;
+    wgpuAdapterGetLimits(adapter, &best);
+    if (immediates)
+        limits.maxImmediateSize = best.maxImmediateSize;
+    descriptor.requiredLimits = &limits;
+    wgpuAdapterRequestDevice(adapter, &descriptor, callback);
 }
 
 #endif

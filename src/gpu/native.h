@@ -53,4 +53,19 @@ bool bd_native_wait(WGPUDevice device, WGPUInstance instance);
 
 double bd_native_tick_nanoseconds(WGPUQueue queue);
 
+// ---- Opening a device. These are exported, because the app layer may be another library. --------
+
+// An instance that cannot choose OpenGL, whose uniform layout differs from the specification's.
+BD_API WGPUInstance bd_native_create_instance(void);
+
+// The loader's order between two software drivers is arbitrary, and a system's own is often years
+// older than the one installed beside wgpu-native. Takes `adapter`, and returns the newest.
+BD_API WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter);
+
+// As wgpuAdapterRequestDevice, adding immediates at their largest size if `immediates` is set and
+// the adapter has them. `features` is the descriptor's list, with room for one more.
+BD_API void bd_native_request_device(WGPUAdapter adapter, WGPUDeviceDescriptor descriptor,
+                                     WGPUFeatureName *features, bool immediates,
+                                     WGPURequestDeviceCallbackInfo callback);
+
 #endif

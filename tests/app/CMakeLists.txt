@@ -1,10 +1,6 @@
 bindery_test(test_replacing_files SOURCES test_replacing_files.c LINK test_support)
 target_compile_definitions(test_replacing_files PRIVATE _GNU_SOURCE)
 
-if(NOT TARGET bindery::app OR NOT TARGET bindery::cli)
-  return()
-endif()
-
 bindery_program(app_probe SOURCES probe.c LINK bindery::app)
 set_target_properties(app_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 

@@ -1,7 +1,7 @@
 bindery_test(test_layers SOURCES test_layers.c LINK test_support)
 
 # These build programs of their own, which could not link to an instrumented library.
-if(NOT BINDERY_INSTALL OR CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage" OR NOT TARGET bindery::app)
+if(NOT BINDERY_INSTALL OR CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
   return()
 endif()
 
