@@ -46,7 +46,10 @@ typedef struct bd_batch {
     uint32_t first_instance_offset; // here.
 } bd_batch;
 
-// NULL means that memory ran out.
+// Draws are declined if the fragment stage reads a chosen variable inside a loop, which would be slower;
+// if a stage has a subgroup or quad operation; if a pointer parameter takes both a chosen variable and
+// another; or if the rewrite would pass a limit. Vertex buffers that step by instance are the caller's
+// to rule out. The result does not refer to the modules. NULL means that memory ran out.
 BD_API bd_batch *bd_batch_create(const bd_batch_desc *desc);
 BD_API void bd_batch_destroy(bd_batch *batch);
 
