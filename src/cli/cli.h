@@ -13,6 +13,8 @@ enum { BD_EXIT_FINE, BD_EXIT_FAILED, BD_EXIT_USAGE };
 int bd_command_gen(int argc, char **argv);
 int bd_command_layout(int argc, char **argv);
 int bd_command_check(int argc, char **argv);
+int bd_command_view(int argc, char **argv);
+int bd_command_export(int argc, char **argv);
 
 // A command line that is being read:
 //

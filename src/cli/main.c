@@ -15,6 +15,8 @@ static const struct command {
     {"gen", "Turn a shader into a C header", bd_command_gen},
     {"layout", "Show where each member of each buffer lies", bd_command_layout},
     {"check", "Find errors and portability problems in shaders", bd_command_check},
+    {"view", "Run a shader, and again whenever it is saved", bd_command_view},
+    {"export", "Turn a shader into a web page with controls", bd_command_export},
 };
 
 static void print_help(FILE *stream) {
@@ -27,7 +29,8 @@ static void print_help(FILE *stream) {
     fputs("\nExamples:\n"
           "  bindery gen scene.wgsl -o scene.wgsl.h\n"
           "  bindery layout scene.wgsl\n"
-          "  bindery check shaders/*.wgsl\n\n"
+          "  bindery check shaders/*.wgsl\n"
+          "  bindery view waves.wgsl\n\n"
           "'bindery COMMAND --help' lists a command's options, and 'bindery --version' prints the version.\n"
           "Exit status: 0 fine, warnings included; 1 bad input or a failed write; 2 bad usage.\n",
           stream);

@@ -7,3 +7,11 @@ bindery_internal_library(codegen
 if(BUILD_SHARED_LIBS)
   target_sources(bindery_codegen PRIVATE ../wgsl/unicode.c)
 endif()
+
+# The files of exported pages.
+set(page_files page.html page.css wgsl.js values.js renderer.js panel.js main.js)
+list(TRANSFORM page_files PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/page/")
+add_custom_command(OUTPUT page_files.inc DEPENDS embed.cmake ${page_files} VERBATIM
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=page_files.inc -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake")
+target_sources(bindery_codegen PRIVATE page.c page_files.inc)
+target_include_directories(bindery_codegen PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

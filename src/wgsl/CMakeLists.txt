@@ -8,6 +8,6 @@ bindery_library(wgsl
     bind.c resolve.c reflect.c entry_point.c usage.c
     edit.c translate.c wgpu_27.c hazards.c
     review.c review_limits.c review_uniformity.c
-    path.c comment.c vertex.c
+    path.c comment.c vertex.c expression.c
     batch.c batch_trace.c batch_write.c
   PRIVATE $<$<BOOL:${UNIX}>:m>)
