@@ -13,6 +13,10 @@
 // WebGPU's default limits.
 enum { BARE_OFFSET_STEP = 256, BARE_MAX_STORAGE = 128 << 20, BARE_MAX_BUFFER = 256 << 20 };
 
+// Lavapipe maps memory for each bind group that exists and for each that a pass sets, and crashes at
+// the kernel's limit of some 65,000 mappings. Two methods' groups and one pass, each of this many, fit.
+enum { BARE_SOFTWARE_GROUPS = 16384 };
+
 #define BARE_BOTH_STAGES (WGPUShaderStage_Vertex | WGPUShaderStage_Fragment)
 
 void *bare_allocate(bench_run *run, size_t size); // Zeroed.

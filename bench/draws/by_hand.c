@@ -5,9 +5,6 @@
 
 typedef enum way { WRITE_PER_OBJECT, STAGING_BELT, DYNAMIC_OFFSETS, INSTANCING, MULTI_DRAW } way;
 
-// Lavapipe crashes after some 65,000 changes of bind group in one pass.
-enum { SOFTWARE_PASS_LENGTH = 16384 };
-
 typedef struct indirect_draw {
     uint32_t vertex_count, instance_count, first_vertex, first_instance;
 } indirect_draw;
@@ -96,6 +93,8 @@ static WGPUBindGroupLayoutEntry object_entry(const scene *world) {
 static bool start_buffer_per_object(bench_run *run) {
     const scene *world = run->job;
     resources *made = run->state;
+    if (run->software && world->count > BARE_SOFTWARE_GROUPS)
+        return false;
     const WGPUBindGroupLayoutEntry entry = object_entry(world);
     WGPUBindGroupLayout layout = bare_layout(run, &entry, 1);
     made->object_buffers = bare_allocate(run, world->count * sizeof(WGPUBuffer));
@@ -196,7 +195,7 @@ static void bind_and_draw_each(bench_run *run, WGPUCommandEncoder encoder) {
         if (next->sets)
             set_state(pass, world, made, next, next->sets);
         for (uint32_t i = next->first; i < next->first + next->count; i++) {
-            if (run->software && (i + 1) % SOFTWARE_PASS_LENGTH == 0) {
+            if (run->software && (i + 1) % BARE_SOFTWARE_GROUPS == 0) {
                 bare_end_pass(pass);
                 pass = bare_begin_pass(run, encoder, true);
                 set_state(pass, world, made, next, world->stretches[0].sets);

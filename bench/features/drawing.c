@@ -1,5 +1,5 @@
 // The ways of feeding a draw, other than the typed setter that bench_draws times.
-#include "features.h"
+#include "methods.h"
 #include "motion.h"
 
 #include "immediate.wgsl.h"
@@ -20,8 +20,7 @@ static const struct {
     [PIPELINES] = {&shapes_shader, "vertex_object", "fragment_object"},
 };
 
-// Lavapipe crashes after some 65,000 changes of bind group in one pass.
-enum { MAX_SOFTWARE_DRAWS = 60000, CORNERS = 24 };
+enum { CORNERS = 24 };
 
 static shapes_Object object_at(motion now, uint32_t index) {
     return (shapes_Object){MOTION_MATRIX(now, index), MOTION_COLOR(index)};
@@ -58,7 +57,7 @@ static bd_pipeline create_pipeline(bench_run *run, const bd_override_value *shad
 }
 
 static bool can_run(const bench_run *run) {
-    return (!run->software || count_of(run) <= MAX_SOFTWARE_DRAWS) &&
+    return (!run->software || count_of(run) <= BARE_SOFTWARE_GROUPS) &&
            (run->variant != IMMEDIATES ||
             wgpuDeviceHasFeature(run->device, (WGPUFeatureName)WGPUNativeFeature_PushConstants));
 }

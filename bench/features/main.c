@@ -1,5 +1,5 @@
 // Times each of Bindery's features through its public call, beside the same work on bare webgpu.h.
-#include "features.h"
+#include "methods.h"
 
 #include <stdio.h>
 

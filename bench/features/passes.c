@@ -1,5 +1,5 @@
 // Compute passes, and frames with nothing in them.
-#include "features.h"
+#include "methods.h"
 
 #include "tally.wgsl.h"
 

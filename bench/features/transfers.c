@@ -1,5 +1,5 @@
 // Moving bytes to the GPU and back.
-#include "features.h"
+#include "methods.h"
 
 enum { SMALL_WRITE = 64, MEGABYTE = 1 << 20, TILE_SIDE = 16, READ_SIZE = 4096 };
 

@@ -12,7 +12,7 @@ struct Material {
 @group(2) @binding(2) var pattern_sampler: sampler;
 
 const ZENITH = vec3f(0.20, 0.30, 0.55);
-const HAZE = vec3f(0.85, 0.55, 0.42);
+const HAZE = vec3f(0.85, 0.55, 0.42); // The pass is cleared to this, as the end of fragment_main maps it.
 const BOUNCE = vec3f(0.22, 0.12, 0.09);
 
 struct Surface {
@@ -53,9 +53,9 @@ fn fragment_main(surface: Surface) -> @location(0) vec4f {
     let view = normalize(camera.position - surface.position);
 
     let direct = sun.color * max(dot(normal, sun.direction), 0) * sunlight(surface.position, normal);
-    let ambient = mix(0.5 * ZENITH + BOUNCE * 0.5, ZENITH, normal.y * 0.5 + 0.5);
+    let ambient = 0.8 * mix(BOUNCE, ZENITH, normal.y * 0.4 + 0.6);
     let glint = pow(max(dot(normal, normalize(view + sun.direction)), 0), material.shininess);
-    let fresnel = 0.04 + 0.3 * pow(1 - saturate(dot(normal, view)), 5);
+    let fresnel = 0.02 + 0.2 * pow(1 - saturate(dot(normal, view)), 5);
     let mirrored = 1.5 * sky(reflect(-view, normal)) + direct * glint * material.shininess / 12;
     var light = color * (1 - 0.7 * material.metal) * (direct + ambient);
     light += mix(vec3f(fresnel), color, material.metal) * mirrored;

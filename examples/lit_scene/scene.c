@@ -12,7 +12,7 @@ static const struct {
 } finishes[LIT_FINISHES] = {
     [LIT_SAND] = {{{0.42f, 0.27f, 0.19f}, 8, {0.26f, 0.15f, 0.11f}, 0}, LIT_TILES},
     [LIT_IVORY] = {{{0.80f, 0.74f, 0.64f}, 60, {0.42f, 0.30f, 0.22f}, 0}, LIT_MARBLE},
-    [LIT_CORAL] = {{{0.75f, 0.16f, 0.06f}, 30, {0.85f, 0.27f, 0.10f}, 0}, LIT_STRIPES},
+    [LIT_CORAL] = {{{0.62f, 0.09f, 0.045f}, 30, {0.75f, 0.17f, 0.07f}, 0}, LIT_STRIPES},
     [LIT_JADE] = {{{0.02f, 0.30f, 0.28f}, 90, {0.20f, 0.58f, 0.48f}, 0}, LIT_MARBLE},
     [LIT_LAPIS] = {{{0.015f, 0.07f, 0.22f}, 90, {0.10f, 0.22f, 0.42f}, 0}, LIT_MARBLE},
     [LIT_GOLD] = {{{1.00f, 0.62f, 0.16f}, 50, {0.90f, 0.48f, 0.10f}, 1}, LIT_STRIPES},

@@ -115,9 +115,9 @@ static void look(viewpoint from, float projection[4][4], float matrix[4][4], flo
 }
 
 common_Sun lit_world_sun(float radius) {
-    common_Sun sun = {.reach = 1.3f * radius, .color = {2.1f, 1.55f, 1.05f}};
+    common_Sun sun = {.reach = 1.3f * radius, .color = {2.5f, 1.75f, 1.05f}};
     float box[4][4] = {{1 / sun.reach}, {0, 1 / sun.reach}, {0, 0, -0.2f / radius}, {0, 0, 0, 1}};
-    look((viewpoint){-1.2f, 0.5f, 2 * radius, 4}, box, sun.view_projection, sun.direction);
+    look((viewpoint){-1.45f, 0.42f, 2 * radius, 4}, box, sun.view_projection, sun.direction);
     return sun;
 }
 

@@ -28,7 +28,7 @@ static bool start(bd_gpu *gpu, void *user) {
 static motion_Steps steps_until(demo *state, double time) {
     const double end = floor(time * 60 + 0.5), first = fmax(state->next_step, end - particle_LIFE);
     state->next_step = end;
-    return (motion_Steps){.first = (uint32_t)(fmod(first, particle_LIFE) + particle_LIFE),
+    return (motion_Steps){.first = (uint32_t)(fmod(first, motion_PERIOD) + motion_PERIOD),
                           .count = (uint32_t)(end - first)};
 }
 
@@ -47,7 +47,7 @@ static void draw(bd_frame *frame, const bd_input *input, void *user) {
     bd_pass_set_pipeline(pass, state->sparks);
     sparks_set_particles_buffer(pass, state->particles);
     sparks_set_view(pass,
-                    &(sparks_View){.scale = {0.66f / aspect, 0.66f}, .angle = 0.2f * (float)input->time});
+                    &(sparks_View){.scale = {0.62f / aspect, 0.62f}, .angle = 0.2f * (float)input->time});
     bd_pass_draw_instances(pass, &(bd_draw){.vertex_count = 4}, particle_COUNT, 0);
     bd_pass_end(pass);
 }

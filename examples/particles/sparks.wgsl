@@ -28,11 +28,11 @@ fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inde
     let along = turn(particle.velocity).xy + 1e-4;
     let side = 0.007 * normalize(along);
     let corner = vec2f(f32(vertex & 1), f32(vertex >> 1)) * 2 - 1;
-    let position = center.xy + corner.x * (0.005 * along + side) + corner.y * vec2f(-side.y, side.x);
+    let position = center.xy + corner.x * (0.0095 * along + side) + corner.y * vec2f(-side.y, side.x);
 
     let warmth = smoothstep(0.5, 5.0, length(particle.velocity));
     let color = mix(vec3f(1, 0.42, 0.12), mix(vec3f(0.8, 0.15, 0.55), vec3f(0.1, 0.45, 1), warmth), sqrt(warmth));
-    let glow = sqrt(particle.age) * (1 - particle.age * particle.age) * (0.5 + 0.22 * center.z);
+    let glow = sqrt(particle.age) * (1 - particle.age * particle.age) * (0.42 + 0.22 * center.z);
     return Spark(vec4f(position * view.scale, 0, 1 - 0.12 * center.z), corner, color * glow);
 }
 

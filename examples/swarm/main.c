@@ -22,17 +22,19 @@ static float chance(uint32_t star, uint32_t purpose) {
 
 // Each star keeps to an ellipse. Wider ones are turned further, and where they crowd there is an arm.
 static swarm_Star star_at(uint32_t star, float time) {
-    const float spread = chance(star, 0), orbit = 0.015f + 1.45f * spread * (0.35f + 0.65f * spread);
+    const float spread = chance(star, 0), orbit = 1.4f * spread * (0.45f + 0.55f * spread);
     const float phase = 6.2831853f * chance(star, 1) + time * 0.15f / (orbit + 0.2f);
-    const float turn = 5.2f * orbit + 0.35f * chance(star, 2) - 0.03f * time;
-    const float x = orbit * cosf(phase), y = 0.72f * orbit * sinf(phase);
-    const float rarity = chance(star, 3), warmth = 1 / (1 + 14 * orbit * orbit);
-    const float light =
-        (rarity > 0.99f ? 2.2f : 0.12f + 0.4f * rarity) * (1.1f - spread * spread) * (1 - 0.8f * warmth);
+    const float blur = chance(star, 2) - 0.5f,
+                turn = 5.6f * orbit + blur * (0.5f + 6 * blur * blur) - 0.03f * time;
+    const float x = orbit * cosf(phase), y = 0.74f * orbit * sinf(phase);
+
+    // Most are faint and wide, and add up to a haze. A few are sharp, and the rarest of those are pink.
+    const float rarity = chance(star, 3), warmth = 1 / (1 + 14 * orbit * orbit), pink = rarity > 0.997f;
+    const float light = (rarity > 0.92f ? 0.8f : 0.07f) * (1.15f - spread * spread) * (1 - 0.8f * warmth);
     return (swarm_Star){.position = {x * cosf(turn) - y * sinf(turn), x * sinf(turn) + y * cosf(turn)},
-                        .radius = rarity > 0.998f ? 0.012f : 0.007f,
-                        .color = {light * (0.32f + 0.9f * warmth), light * (0.5f + 0.2f * warmth),
-                                  light * (1 - 0.65f * warmth)}};
+                        .radius = rarity > 0.92f ? 0.0045f + 0.004f * pink : 0.02f,
+                        .color = {light * (0.3f + warmth + pink), light * (0.55f + 0.25f * warmth),
+                                  light * (1.15f - 0.7f * warmth), light * 0.55f}};
 }
 
 static void report(bd_gpu *gpu, void *user) {

@@ -2,7 +2,7 @@
 struct Star {
     position: vec2f,
     radius: f32,
-    color: vec3f,
+    color: vec4f, // Premultiplied.
 }
 
 @group(0) @binding(0) var<uniform> scale: vec2f;
@@ -23,5 +23,5 @@ fn vertex_main(@builtin(vertex_index) index: u32) -> Varyings {
 @fragment
 fn fragment_main(varyings: Varyings) -> @location(0) vec4f {
     let glow = max(1 - dot(varyings.corner, varyings.corner), 0);
-    return vec4f(star.color * glow * glow, 0);
+    return star.color * glow * glow;
 }

@@ -1,6 +1,6 @@
 // Each feature's methods: Bindery's first, then the baselines. The job is a count, as a uint32_t.
-#ifndef BENCH_FEATURES_H
-#define BENCH_FEATURES_H
+#ifndef BENCH_FEATURES_METHODS_H
+#define BENCH_FEATURES_METHODS_H
 
 #include "bare.h"
 
