@@ -27,8 +27,10 @@ static void print_error(const bd_error *error, void *user) {
         return;
     }
     compiler->failed = true;
-    if (strstr(error->message, ": error: "))
-        fprintf(stderr, "%s\n", error->message);
+    // A fault in the shader starts with its file and line, which may be an included file's.
+    const char *after_place = error->code == BD_ERROR_SHADER ? strstr(error->message, ": ") : NULL;
+    if (after_place)
+        fprintf(stderr, "%.*s: error%s\n", (int)(after_place - error->message), error->message, after_place);
     else
         bd_cli_fail(compiler->path, "%s", error->message);
 }
@@ -92,13 +94,25 @@ static bd_shader load_vertex_stage(bd_compiler *compiler, const bd_entry_point *
 
 // The smallest target that takes each kind of output, so that eight of them fit any device's limit.
 static void choose_targets(bd_pipeline_desc *desc, const bd_entry_point *fragment) {
+    static const WGPUTextureFormat formats[] = {[BD_SCALAR_I32] = WGPUTextureFormat_R8Sint,
+                                                [BD_SCALAR_U32] = WGPUTextureFormat_R8Uint,
+                                                [BD_SCALAR_F32] = WGPUTextureFormat_R8Unorm,
+                                                [BD_SCALAR_F16] = WGPUTextureFormat_R8Unorm};
+    static const WGPUBlendState two_sources = {
+        .color = {.operation = WGPUBlendOperation_Add,
+                  .srcFactor = WGPUBlendFactor_Src1,
+                  .dstFactor = WGPUBlendFactor_One},
+        .alpha = {.operation = WGPUBlendOperation_Add,
+                  .srcFactor = WGPUBlendFactor_One,
+                  .dstFactor = WGPUBlendFactor_One},
+    };
     for (size_t i = 0; i < fragment->output_count; i++) {
         const bd_varying *output = &fragment->outputs[i];
-        if (!output->builtin && output->location < BD_MAX_TARGETS)
-            desc->targets[output->location].format =
-                output->type->scalar == BD_SCALAR_I32   ? WGPUTextureFormat_R8Sint
-                : output->type->scalar == BD_SCALAR_U32 ? WGPUTextureFormat_R8Uint
-                                                        : WGPUTextureFormat_R8Unorm;
+        if (output->builtin || output->location >= BD_MAX_TARGETS)
+            continue;
+        desc->targets[output->location].format = formats[output->type->scalar];
+        if (output->blend_source > 0)
+            desc->targets[output->location].custom_blend = &two_sources;
     }
 }
 

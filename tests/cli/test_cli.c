@@ -194,6 +194,32 @@ static void check_goes_on_after_an_error_and_passes_with_warnings(void **state) 
     assert_contains(outcome.err, "relaxed.wgsl:1:");
 }
 
+static void check_gpu_finds_a_type_error_in_its_own_file(void **state) {
+    (void)state;
+    bd_test_write(folder, "helper.wgsl", "fn half() -> f32 {\n  let x: f32 = vec2f();\n  return x;\n}\n");
+    bd_test_write(folder, "b.wgsl", "#include \"a.wgsl\"\n#include \"helper.wgsl\"\n");
+    assert_silent(BINDERY("check", "b.wgsl"));
+    assert_outcome(BINDERY("check", "--gpu", "b.wgsl", "a.wgsl"), 1, "helper.wgsl:2: error: ");
+}
+
+static void check_gpu_makes_a_pipeline_for_each_entry_point(void **state) {
+    (void)state;
+    bd_test_write(folder, "b.wgsl",
+                  "override side: u32;\n"
+                  "struct Out { @location(2) id: vec2u, @builtin(frag_depth) depth: f32 }\n"
+                  "@vertex fn place(@location(0) p: vec4f) -> @builtin(position) vec4f { return p; }\n"
+                  "@fragment fn pick(@location(3) @interpolate(flat) id: u32) -> Out { return Out(); }\n"
+                  "@compute @workgroup_size(side) fn run() {}\n");
+    const bd_test_outcome fine = BINDERY("check", "--gpu", "b.wgsl");
+    assert_null(strstr(fine.err, "b.wgsl")); // The driver may have things of its own to say.
+    assert_int_equal(fine.status, 0);
+    bd_test_write(folder, "b.wgsl",
+                  "override side: u32;\n"
+                  "@compute @workgroup_size(side - 1) fn empty() {}\n");
+    assert_silent(BINDERY("check", "b.wgsl"));
+    assert_outcome(BINDERY("check", "--gpu", "b.wgsl"), 1, "empty");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(help_and_version_go_to_standard_output, write_shaders),
@@ -208,6 +234,8 @@ int main(void) {
         cmocka_unit_test_setup(an_unchanged_header_is_not_written_again, write_shaders),
         cmocka_unit_test_setup(parallel_runs_may_write_one_included_header, write_shaders),
         cmocka_unit_test_setup(check_goes_on_after_an_error_and_passes_with_warnings, write_shaders),
+        cmocka_unit_test_setup(check_gpu_finds_a_type_error_in_its_own_file, write_shaders),
+        cmocka_unit_test_setup(check_gpu_makes_a_pipeline_for_each_entry_point, write_shaders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,11 @@ target_compile_definitions(codegen_test_support
 
 bindery_test(test_codegen_header SOURCES test_header.c LINK codegen_test_support)
 bindery_test(test_codegen_output SOURCES test_output.c LINK codegen_test_support)
+bindery_test(test_codegen_random_types SOURCES test_random_types.c LINK codegen_test_support bindery::app)
+bindery_test(test_codegen_raw_draw SOURCES test_raw_draw.c LINK test_support bindery::app)
+bindery_add_shaders(test_codegen_raw_draw SHADERS raw.wgsl EMIT webgpu)
+bindery_test(test_codegen_setters SOURCES test_setters.c LINK test_support bindery::app)
+bindery_add_shaders(test_codegen_setters SHADERS setters.wgsl)
 
 bindery_program(test_codegen_corpus SOURCES test_corpus.c LINK codegen_test_support)
 set_target_properties(test_codegen_corpus PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")

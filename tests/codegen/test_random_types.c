@@ -18,15 +18,14 @@ enum {
 // ---- Making a shader ---------------------------------------------------------------------------
 
 typedef struct maker {
-    uint64_t random;
-    bool uniform; // Then the types keep that address space's stricter rules.
+    uint64_t random; // A counter, which is hashed.
+    bool uniform;    // Then the types keep that address space's stricter rules.
     bd_text source;
     int struct_count;
 } maker;
 
 static uint32_t below(maker *state, uint32_t limit) {
-    state->random = bd_hash_mix(state->random, 1);
-    return (uint32_t)(state->random >> 32) % limit;
+    return (uint32_t)(bd_hash_mix(bd_hash_mix(0, state->random++), 0) >> 32) % limit;
 }
 
 // Only the numbers of the type that this returns are good.
@@ -88,8 +87,8 @@ typedef struct scalar {
 } scalar;
 
 typedef struct trial {
-    const char *root; // The variable's type.
-    bool has_tail;
+    const char *root;    // The variable's type.
+    uint32_t tail_count; // Enough elements to fill the smallest binding, and TAIL_LENGTH more.
     scalar scalars[MOST_SCALARS];
     size_t count; // It passes MOST_SCALARS if there are too many.
 } trial;
@@ -117,12 +116,14 @@ static const char *make_shader(trial *made, uint64_t *random, bool uniform) {
     do {
         state.source.size = made->count = 0;
         bd_text_add(&state.source, "enable f16;\n");
-        made->has_tail = !uniform && below(&state, 2);
-        made->root = make_struct(&state, 0, made->has_tail);
+        made->root = make_struct(&state, 0, !uniform && below(&state, 2));
         bd_text_format(&state.source, "@group(0) @binding(0) var<%s> data: %s;\n",
                        uniform ? "uniform" : "storage", made->root);
         bd_module *module = load_valid(&(bd_module_desc){.source = state.source.data});
-        list_scalars(made, module->bindings[0].type, "", "");
+        const bd_binding *data = module->bindings;
+        made->tail_count =
+            data->tail_stride ? TAIL_LENGTH + (data->min_size - data->tail_offset) / data->tail_stride : 0;
+        list_scalars(made, data->type, "", "");
         bd_module_destroy(module);
     } while (made->count > MOST_SCALARS);
     bd_text_add(&state.source, "@group(0) @binding(1) var<storage, read_write> copies: array<f32>;\n@compute "
@@ -139,7 +140,7 @@ static const char *make_shader(trial *made, uint64_t *random, bool uniform) {
 // C that fills the generated struct, and saves it with the header's WGSL.
 static void add_filler(bd_text *program, const trial *made, int number) {
     const char *size =
-        bd_test_format(made->has_tail ? "r%d_data_size(%d)" : "r%d_data_SIZE", number, TAIL_LENGTH);
+        bd_test_format(made->tail_count ? "r%d_data_size(%u)" : "r%d_data_SIZE", number, made->tail_count);
     bd_text_format(program,
                    "#include \"r%d.wgsl.h\"\nstatic void fill%d(void) {\n    r%d_%s *data = calloc(1, %s);\n",
                    number, number, number, made->root, size);
@@ -170,8 +171,8 @@ static void assert_shader_reads(bd_gpu *gpu, const trial *made, const char *sour
         for (size_t i = 0; by_path && i < made->count; i++)
             bd_pass_set_path(pass, &shader, bd_test_format("data%s", made->scalars[i].path),
                              &made->scalars[i].value, 1);
-        if (!by_path && made->has_tail)
-            bd_pass_set_array(pass, &data_slot, data, TAIL_LENGTH);
+        if (!by_path && made->tail_count)
+            bd_pass_set_array(pass, &data_slot, data, made->tail_count);
         else if (!by_path)
             bd_pass_set_value(pass, &data_slot, data);
         bd_pass_dispatch(pass, 1, 1, 1);
@@ -191,22 +192,31 @@ static void assert_shader_reads(bd_gpu *gpu, const trial *made, const char *sour
 static void the_shader_reads_every_scalar_that_was_written(void **state) {
     (void)state;
     const char *seed = getenv("BINDERY_TEST_SEED"), *folder = bd_test_folder();
-    uint64_t random = seed ? strtoull(seed, NULL, 10) : 1;
+    uint64_t random = (seed ? strtoull(seed, NULL, 10) : 0) << 32;
     trial *trials = bd_test_allocate(TRIALS * sizeof *trials);
     bd_text program = {0};
     bd_text_add(&program, "#include <stdio.h>\n#include <stdlib.h>\n"
                           "static void save(const char *path, const void *data, size_t size) { fwrite(data, "
                           "1, size, fopen(path, \"wb\")); }\n");
-    const char *calls = "";
+    const char *calls = "", *sources[] = {"", ""};
     for (int i = 0; i < TRIALS; i++) {
-        write_shader(folder, bd_test_format("r%d.wgsl", i), make_shader(&trials[i], &random, i % 2 == 0),
+        const char *source = make_shader(&trials[i], &random, i % 2 == 0);
+        sources[i % 2] = bd_test_format("%s%s", sources[i % 2], source);
+        write_shader(folder, bd_test_format("r%d.wgsl", i), source,
                      &(bd_header_desc){.emit = BD_EMIT_STRUCTS});
         add_filler(&program, &trials[i], i);
         calls = bd_test_format("%s    fill%d();\n", calls, i);
     }
+    static const char *const covered[] = {"@align",    "@size",   "x2<f32>", "x2<f16>",
+                                          "vec3<f16>", "array<S", ": S"};
+    for (size_t i = 0; i < 2 * BD_COUNT(covered); i++)
+        assert_contains(sources[i % 2], covered[i / 2]);
     bd_text_format(&program, "int main(void) {\n%s}\n", calls);
     bd_test_write(folder, "main.c", keep_output(&program));
-    assert_string_equal(bd_test_finish(start_compiler(GCC_C, folder, BD_LIST("-O2", "-o", "fill"))).err, "");
+    // GCC takes a constant index into a tail of vectors for an overrun.
+    assert_string_equal(
+        bd_test_finish(start_compiler(GCC_C, folder, BD_LIST("-O2", "-Wno-array-bounds", "-o", "fill"))).err,
+        "");
     bd_test_succeed(
         &(bd_test_command){.arguments = BD_LIST(bd_test_format("%s/fill", folder)), .folder = folder});
 

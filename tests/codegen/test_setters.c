@@ -22,7 +22,8 @@ static void assert_arrives(feed_function *feed) {
     };
     const bd_pipeline pipeline = bd_pipeline_create(gpu, &(bd_pipeline_desc){.shader = &setters_shader});
     setters_Trail *trail = bd_test_allocate(setters_trail_size(4));
-    trail->points[3][2] = 5;
+    float(*points)[4] = trail->points;
+    points[3][2] = 5;
 
     bd_frame *frame = bd_frame_begin(gpu, NULL);
     const bd_pass pass = bd_pass_begin(frame, &(bd_pass_desc){.compute = true});
