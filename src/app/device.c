@@ -209,6 +209,14 @@ bd_device *bd_device_begin(const bd_device_desc *desc) {
     return &state->public;
 }
 
+bool bd_device_lacks_adapter(const bd_device_desc *desc, bool windowed) {
+    const char *drivers = getenv("VK_DRIVER_FILES");
+    return bd_device_fail(desc, BD_ERROR_NO_ADAPTER, "no graphics adapter was found%s; %s%s",
+                          windowed ? " that can draw to this window" : "",
+                          drivers ? "mend or unset VK_DRIVER_FILES, which is " : "install a Vulkan driver",
+                          drivers ? drivers : ", such as your GPU's or Mesa's lavapipe");
+}
+
 bool bd_device_choose_adapter(bd_device *device, const bd_device_desc *desc, WGPUSurface surface) {
     answer reply = {0};
     wgpuInstanceRequestAdapter(
@@ -218,15 +226,9 @@ bool bd_device_choose_adapter(bd_device *device, const bd_device_desc *desc, WGP
         (WGPURequestAdapterCallbackInfo){
             .mode = WGPUCallbackMode_AllowProcessEvents, .callback = on_adapter, .userdata1 = &reply});
     await(device->instance, &reply);
-    if (!reply.adapter) {
-        const char *drivers = getenv("VK_DRIVER_FILES");
-        return bd_device_fail(desc, BD_ERROR_NO_ADAPTER, "no graphics adapter was found%s; %s%s",
-                              surface ? " that can draw to this window" : "",
-                              drivers ? "mend or unset VK_DRIVER_FILES, which is "
-                                      : "install a Vulkan driver",
-                              drivers ? drivers : ", such as your GPU's or Mesa's lavapipe");
-    }
-    device->adapter = bd_native_newest_software_adapter(device->instance, reply.adapter);
+    if (!reply.adapter)
+        return bd_device_lacks_adapter(desc, surface != NULL);
+    device->adapter = bd_native_newest_software_adapter(device->instance, reply.adapter, surface);
 
     WGPUAdapterInfo info = {0};
     wgpuAdapterGetInfo(device->adapter, &info);

@@ -9,6 +9,9 @@
 // Reports an error where there is no bd_gpu yet, and returns false.
 bool bd_device_fail(const bd_device_desc *desc, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
 
+// Reports that there is none, or none for a window, and returns false.
+bool bd_device_lacks_adapter(const bd_device_desc *desc, bool windowed);
+
 // A device that has only its instance, or NULL. bd_device_close takes it at any step.
 bd_device *bd_device_begin(const bd_device_desc *desc);
 

@@ -108,6 +108,13 @@ static bool run_headless(bd_app *app) {
     return working;
 }
 
+static bool report_lost_surface(bd_app *app) {
+    if (bd_device_check(app->device))
+        bd_gpu_report(app->device->gpu, BD_ERROR_WINDOW,
+                      "the window's surface was lost; start the program again");
+    return false;
+}
+
 static bool run_in_window(bd_app *app) {
     bd_window *window = &app->window;
     bd_input *input = &app->input;
@@ -117,9 +124,9 @@ static bool run_in_window(bd_app *app) {
     while (working && !app->quitting) {
         const bd_window_state state = bd_window_acquire(window, app->device->device);
         if (state == BD_WINDOW_LOST)
-            bd_gpu_report(gpu, BD_ERROR_WINDOW, "the window's surface was lost; start the program again");
-        if (state == BD_WINDOW_LOST || state == BD_WINDOW_CLOSED)
-            return state == BD_WINDOW_CLOSED;
+            return report_lost_surface(app);
+        if (state == BD_WINDOW_CLOSED)
+            return true;
         if (state == BD_WINDOW_HIDDEN) {
             working = bd_device_check(app->device);
             continue;
@@ -138,7 +145,8 @@ static bool run_in_window(bd_app *app) {
         const bd_texture target = bd_texture_import(gpu, window->acquired, "the window");
         working = target.id && draw_frame(app, target);
         bd_texture_destroy(gpu, target);
-        bd_window_present(window);
+        if (!bd_window_present(window))
+            return report_lost_surface(app);
     }
     return working;
 }

@@ -4,6 +4,13 @@ static WGPUSurface from_source(WGPUInstance instance, void *source) {
     return wgpuInstanceCreateSurface(instance, &(WGPUSurfaceDescriptor){.nextInChain = source});
 }
 
+bool bd_surface_is_possible(void) {
+    const int platform = glfwGetPlatform();
+    uint32_t count;
+    return (platform != GLFW_PLATFORM_X11 && platform != GLFW_PLATFORM_WAYLAND) ||
+           glfwGetRequiredInstanceExtensions(&count);
+}
+
 #if defined(_WIN32)
 
 #define GLFW_EXPOSE_NATIVE_WIN32

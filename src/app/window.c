@@ -15,10 +15,29 @@ static bool refuse(const bd_app_desc *desc, const char *what) {
                           cause ? cause : "no cause was given");
 }
 
-bool bd_window_open(bd_window *window, const bd_app_desc *desc, const bd_options *options,
-                    WGPUInstance instance) {
+static bool connect_to_display(const bd_app_desc *desc) {
     if (!glfwInit())
         return refuse(desc, "there is no display to open a window on");
+
+    // conda-forge's lavapipe is built without Wayland, but most Wayland desktops serve X11 too.
+    if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND && !bd_surface_is_possible()) {
+        glfwTerminate();
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+        const bool connected = glfwInit();
+        glfwInitHint(GLFW_PLATFORM, GLFW_ANY_PLATFORM);
+        if (!connected)
+            return bd_device_lacks_adapter(&desc->device, true);
+    }
+    if (bd_surface_is_possible())
+        return true;
+    glfwTerminate();
+    return bd_device_lacks_adapter(&desc->device, true);
+}
+
+bool bd_window_open(bd_window *window, const bd_app_desc *desc, const bd_options *options,
+                    WGPUInstance instance) {
+    if (!connect_to_display(desc))
+        return false;
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     window->handle = glfwCreateWindow((int)BD_MIN(options->width, LARGEST_WINDOW),
@@ -140,10 +159,14 @@ bd_window_state bd_window_acquire(bd_window *window, WGPUDevice device) {
     return BD_WINDOW_HIDDEN;
 }
 
-void bd_window_present(bd_window *window) {
-    wgpuSurfacePresent(window->surface);
-    wgpuTextureRelease(window->acquired);
+bool bd_window_present(bd_window *window) {
+    const bool presented = wgpuSurfacePresent(window->surface) == WGPUStatus_Success;
+    if (presented)
+        wgpuTextureRelease(window->acquired);
+    else
+        window->surface = NULL; // On a lost device wgpu-native aborts if either is released, so both leak.
     window->acquired = NULL;
+    return presented;
 }
 
 void bd_window_release_surface(bd_window *window) {

@@ -32,7 +32,9 @@ typedef enum bd_window_state {
 
 // Waits until the next frame is due, and takes in the events.
 bd_window_state bd_window_acquire(bd_window *window, WGPUDevice device);
-void bd_window_present(bd_window *window);
+
+// After a failure the window can only be closed.
+bool bd_window_present(bd_window *window);
 
 // The surface goes before its device, and the window after it.
 void bd_window_release_surface(bd_window *window);

@@ -100,13 +100,23 @@ static unsigned long software_release(WGPUAdapter adapter) {
     return strtoul(text + strcspn(text, "0123456789"), NULL, 10);
 }
 
-WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter) {
+static bool can_draw_to(WGPUSurface surface, WGPUAdapter adapter) {
+    WGPUSurfaceCapabilities offered = {0};
+    wgpuSurfaceGetCapabilities(surface, adapter, &offered);
+    const bool can = offered.formatCount > 0;
+    wgpuSurfaceCapabilitiesFreeMembers(offered);
+    return can;
+}
+
+WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter,
+                                              WGPUSurface surface) {
     enum { MOST = 16 };
     WGPUAdapter all[MOST];
     if (!software_release(adapter) || wgpuInstanceEnumerateAdapters(instance, NULL, NULL) > MOST)
         return adapter;
     for (size_t i = wgpuInstanceEnumerateAdapters(instance, NULL, all); i-- > 0;) {
-        const bool newer = software_release(all[i]) > software_release(adapter);
+        const bool newer = software_release(all[i]) > software_release(adapter) &&
+                           (!surface || can_draw_to(surface, all[i]));
         wgpuAdapterRelease(newer ? adapter : all[i]);
         adapter = newer ? all[i] : adapter;
     }
@@ -214,8 +224,9 @@ WGPUInstance bd_native_create_instance(void) {
     return wgpuCreateInstance(NULL);
 }
 
-WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter) {
-    (void)instance;
+WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter,
+                                              WGPUSurface surface) {
+    (void)instance, (void)surface;
     return adapter;
 }
 

@@ -59,8 +59,10 @@ double bd_native_tick_nanoseconds(WGPUQueue queue);
 BD_API WGPUInstance bd_native_create_instance(void);
 
 // The loader's order between two software drivers is arbitrary, and a system's own is often years
-// older than the one installed beside wgpu-native. Takes `adapter`, and returns the newest.
-BD_API WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter);
+// older than the one installed beside wgpu-native. Takes `adapter`, and returns the newest that
+// can draw to `surface`, which may be NULL.
+BD_API WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter,
+                                                     WGPUSurface surface);
 
 // As wgpuAdapterRequestDevice, adding immediates at their largest size if `immediates` is set and
 // the adapter has them. `features` is the descriptor's list, with room for one more.

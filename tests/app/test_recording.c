@@ -80,7 +80,7 @@ static void progress_shows_on_a_terminal_and_nowhere_else(void **state) {
 }
 
 static long peak_while_recording(const char *frames) {
-    const char *path = bd_test_format("%s/out.gif", bd_test_folder());
+    const char *path = bd_test_format("%s/out.mp4", bd_test_folder());
     return bd_test_succeed(&(bd_test_command){BD_LIST(probe, "draw", "--size", "32x32", "--fps", "25",
                                                       "--frames", frames, "-o", path),
                                               .environment = BD_LIST(WITHOUT_QUARANTINE)})

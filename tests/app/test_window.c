@@ -117,24 +117,47 @@ static void mistakes_do_not_close_the_window_but_a_lost_device_does(void **state
     assert_contains(lost.out, "stop errors=");
 }
 
-static void a_wayland_window_draws(void **state) {
+static void without_a_driver_a_window_is_an_error_and_no_abort(void **state) {
     (void)state;
+    bd_test_need_display();
+    const char *drivers = bd_test_format("VK_DRIVER_FILES=%s/absent.json", bd_test_folder());
+    expect_failure(bd_test_run(&(bd_test_command){BD_LIST(probe, "draw"), .environment = BD_LIST(drivers)}),
+                   1, "no graphics adapter was found that can draw to this window");
+}
+
+// Draws twelve frames beside a headless Weston, with one more change to the environment.
+static bd_test_outcome run_under_weston(const char *screenshot, const char *change) {
     bd_test_need("weston");
     const char *folder = bd_test_folder();
-    const char *const *environment = BD_LIST(bd_test_format("XDG_RUNTIME_DIR=%s", folder),
-                                             "WAYLAND_DISPLAY=probe", "DISPLAY", "XDG_SESSION_TYPE");
-    bd_test_process *compositor = bd_test_start(
-        &(bd_test_command){BD_LIST("weston", "--backend=headless-backend.so", "--shell=kiosk-shell.so",
-                                   "--use-pixman", "--no-config", "--socket=probe"),
-                           .environment = environment});
+    const char *runtime = bd_test_format("XDG_RUNTIME_DIR=%s", folder);
+    bd_test_process *compositor = bd_test_start(&(bd_test_command){
+        BD_LIST("weston", "--backend=headless-backend.so", "--use-pixman", "--no-config", "--socket=probe"),
+        .environment = BD_LIST(runtime)});
     for (int tries = 0; !bd_test_exists(bd_test_format("%s/probe", folder));)
         bd_test_retry(&tries, "weston");
-    const char *shot = bd_test_format("%s/shot.png", folder);
-    const bd_test_outcome outcome = bd_test_succeed(
-        &(bd_test_command){BD_LIST(probe, "draw", "--frames", "12", "--at", "9", "--screenshot", shot),
-                           .environment = environment});
+    const bd_test_outcome outcome = bd_test_run(&(bd_test_command){
+        BD_LIST(probe, "draw", "--frames", "12", "--at", "9", "--screenshot", screenshot),
+        .environment = BD_LIST(runtime, "WAYLAND_DISPLAY=probe", "XDG_SESSION_TYPE", change)});
     bd_test_stop(compositor);
-    assert_contains(outcome.out, "start window=1");
+    return outcome;
+}
+
+static void a_wayland_window_draws(void **state) {
+    (void)state;
+    const char *shot = bd_test_format("%s/shot.png", bd_test_folder());
+    const bd_test_outcome outcome = run_under_weston(shot, "DISPLAY");
+    if (strstr(outcome.err, "BD_ERROR_NO_ADAPTER"))
+        bd_test_skip("no Vulkan driver here can draw to Wayland (Debian: mesa-vulkan-drivers)");
+    assert_int_equal(outcome.status, 0);
+    expect_probe_frame(shot, 9);
+}
+
+static void a_driver_without_wayland_draws_through_x11(void **state) {
+    (void)state;
+    bd_test_need_display();
+    const char *shot = bd_test_format("%s/shot.png", bd_test_folder());
+    const char *hide_system_drivers = bd_test_format("XDG_DATA_DIRS=%s", bd_test_folder());
+    assert_int_equal(run_under_weston(shot, hide_system_drivers).status, 0);
     expect_probe_frame(shot, 9);
 }
 
@@ -146,7 +169,9 @@ int main(void) {
         cmocka_unit_test(frames_keep_a_pace_where_the_display_sets_none),
         cmocka_unit_test(a_screenshot_has_the_same_bytes_as_a_headless_run),
         cmocka_unit_test(mistakes_do_not_close_the_window_but_a_lost_device_does),
+        cmocka_unit_test(without_a_driver_a_window_is_an_error_and_no_abort),
         cmocka_unit_test(a_wayland_window_draws),
+        cmocka_unit_test(a_driver_without_wayland_draws_through_x11),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
