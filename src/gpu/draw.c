@@ -6,6 +6,7 @@
 
 // With `instanced` variants, an instance index is a record's index above the draw's own instance.
 enum { MOST_INSTANCES = 1 << BD_INSTANCE_BITS, MOST_INSTANCED_RECORDS = 1 << (31 - BD_INSTANCE_BITS) };
+enum { MOST_SINGLES = 16 };
 
 static bool bind_geometry(bd_gpu *gpu, const bd_build *build, bool indexed) {
     const bd_pass_state *pass = &gpu->pass;
@@ -63,14 +64,23 @@ static void begin_segment(bd_gpu *gpu, bd_mesh mesh, uint32_t instances, uint32_
     recorder->record += recorder->stride;
 }
 
+// An instanced variant can draw a single instance too, though it merges nothing. So it takes a few such
+// draws in a row, or a mix of both kinds would change the pipeline at every draw.
+static bool takes_instances(bd_run *run, uint32_t instances, uint32_t first) {
+    const bool single = instances == 1 && first == 0;
+    if (!run->variant->instanced)
+        return single;
+    run->singles = single ? run->singles + 1 : 0;
+    return run->singles <= MOST_SINGLES && instances <= MOST_INSTANCES &&
+           run->index + 1 < MOST_INSTANCED_RECORDS;
+}
+
 // The draw joins the open run if only the run's own values changed, and there is room.
 static bool join_run(bd_gpu *gpu, bd_mesh mesh, uint32_t instances, uint32_t first) {
     bd_recorder *recorder = &gpu->recorder;
     bd_pass_state *pass = &gpu->pass;
-    const bool instanced = instances != 1 || first != 0;
     if (recorder->record == recorder->last_record || recorder->changed & ~recorder->batched ||
-        pass->run.variant->instanced != instanced ||
-        (instanced && (instances > MOST_INSTANCES || pass->run.index + 1 >= MOST_INSTANCED_RECORDS)))
+        !takes_instances(&pass->run, instances, first))
         return false;
     bd_build *build = ((bd_pipeline_object *)pass->pipeline.object)->build;
     const bool repeats = mesh.extent == recorder->mesh.extent && mesh.base == recorder->mesh.base;

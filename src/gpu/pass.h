@@ -49,6 +49,7 @@ typedef struct bd_run {
     const bd_variant *variant; // NULL if there is no run.
     unsigned char *segment;    // The segment's first record,
     uint32_t index;            // and that record's index in the page.
+    uint32_t singles;          // With an instanced variant, the latest draws in a row of one instance.
     uint64_t draws;            // In the segments that have ended.
     uint64_t counted;          // How many of its draws the batcher has been told of.
 } bd_run;

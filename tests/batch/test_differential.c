@@ -410,7 +410,7 @@ static bd_stats check_scene(session *self, uint64_t seed) {
     assert_true(count_differences(self->pictures[0][0], self->pictures[0][1]) > 100);
     assert_int_equal(on.draws_asked, off.draws_asked);
     assert_int_equal(off.draws_batched, 0);
-    assert_true(on.draws_batched > 0 && on.draws_issued < off.draws_issued);
+    assert_true(on.draws_batched > 0 && on.draws_issued < on.draws_asked);
     return on;
 }
 

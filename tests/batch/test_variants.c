@@ -54,15 +54,16 @@ static bd_stats finish(const fixture *self, bd_pass pass, bd_frame *frame, int r
     return stats;
 }
 
-static bd_stats draw_sprites(const fixture *self, bd_pipeline pipeline, uint32_t instances) {
+// The first draw and every `period`th after it have instances of their own; with 0, none has.
+static bd_stats draw_sprites(const fixture *self, bd_pipeline pipeline, int period) {
     bd_frame *frame;
     const bd_pass pass = begin(self, pipeline, &frame);
     bd_pass_set_vertices(pass, 0, (bd_range){.buffer = self->corners});
     bd_pass_set_value(pass, &sprite_size_slot, &(float){4});
     for (int i = 1; i <= DRAWS; i++) {
         sprite_set_sprite(pass, &(sprite_Sprite){.color = {(float)i / 255, 0, 0, 1}});
-        if (instances > 1)
-            bd_pass_draw_instances(pass, &(bd_draw){.vertex_count = 3}, instances, 2);
+        if (period > 0 && (i - 1) % period == 0)
+            bd_pass_draw_instances(pass, &(bd_draw){.vertex_count = 3}, 2, 2);
         else
             bd_pass_draw(pass, &(bd_draw){.vertex_count = 3});
     }
@@ -78,10 +79,10 @@ static void steady_scene_compiles_and_creates_nothing(void **state) {
     const bd_pipeline pipeline = make_sprite_pipeline(self);
     uint64_t compiled = 0;
     for (int frame = 0; frame < 4; frame++)
-        compiled += draw_sprites(self, pipeline, 1).variants_compiled;
+        compiled += draw_sprites(self, pipeline, 0).variants_compiled;
     assert_int_equal(compiled, 1);
     for (int frame = 0; frame < 4; frame++) {
-        const bd_stats stats = draw_sprites(self, pipeline, 1);
+        const bd_stats stats = draw_sprites(self, pipeline, 0);
         assert_int_equal(stats.variants_compiled + stats.groups_created + stats.buffers_created, 0);
         assert_int_equal(stats.draws_asked, DRAWS);
         assert_true(stats.draws_issued <= DRAWS / 10);
@@ -93,24 +94,38 @@ static void prepared_batching_compiles_nothing_in_a_frame(void **state) {
     const fixture *self = *state;
     const bd_pipeline pipeline = make_sprite_pipeline(self);
     bd_gpu_set_batching(self->gpu, BD_BATCHING_PREPARED);
-    for (uint32_t instances = 1; instances <= 2; instances++) {
-        bd_stats stats = draw_sprites(self, pipeline, instances);
+    for (int period = 0; period <= 1; period++) {
+        bd_stats stats = draw_sprites(self, pipeline, period);
         assert_int_equal(stats.variants_compiled, 0);
         assert_int_equal(stats.draws_issued, DRAWS);
         assert_contains(stats.unbatched, "bd_pipeline_prepare");
 
         const bd_slot *changing = &sprite_sprite_slot;
-        assert_true(bd_pipeline_prepare(self->gpu, pipeline, &changing, 1, instances > 1, NULL));
-        stats = draw_sprites(self, pipeline, instances);
+        assert_true(bd_pipeline_prepare(self->gpu, pipeline, &changing, 1, period > 0, NULL));
+        stats = draw_sprites(self, pipeline, period);
         assert_int_equal(stats.variants_compiled, 0);
         assert_int_equal(stats.draws_batched, DRAWS);
     }
 }
 
+static void mixing_instanced_and_single_draws_keeps_one_pipeline(void **state) {
+    const fixture *self = *state;
+    const bd_pipeline pipeline = make_sprite_pipeline(self);
+    draw_sprites(self, pipeline, 2);
+    bd_stats stats = draw_sprites(self, pipeline, 2);
+    assert_int_equal(stats.draws_batched, DRAWS);
+    assert_int_equal(stats.pipelines_bound, 1);
+
+    // Many single draws in a row still become one.
+    stats = draw_sprites(self, pipeline, DRAWS);
+    assert_int_equal(stats.pipelines_bound, 2);
+    assert_true(stats.draws_issued < DRAWS / 4);
+}
+
 static void switching_batching_off_issues_every_draw(void **state) {
     const fixture *self = *state;
     bd_gpu_set_batching(self->gpu, BD_BATCHING_OFF);
-    const bd_stats stats = draw_sprites(self, make_sprite_pipeline(self), 1);
+    const bd_stats stats = draw_sprites(self, make_sprite_pipeline(self), 0);
     assert_int_equal(stats.draws_issued, DRAWS);
     assert_int_equal(stats.draws_batched + stats.variants_compiled, 0);
 }
@@ -208,9 +223,13 @@ static void buffer_that_steps_by_instance_is_not_batched(void **state) {
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_device, close_device)
     const struct CMUnitTest tests[] = {
-        TEST(steady_scene_compiles_and_creates_nothing), TEST(prepared_batching_compiles_nothing_in_a_frame),
-        TEST(switching_batching_off_issues_every_draw),  TEST(variants_are_bounded_whatever_changes),
-        TEST(declined_shader_draws_right_and_says_why),  TEST(buffer_that_steps_by_instance_is_not_batched),
+        TEST(steady_scene_compiles_and_creates_nothing),
+        TEST(prepared_batching_compiles_nothing_in_a_frame),
+        TEST(mixing_instanced_and_single_draws_keeps_one_pipeline),
+        TEST(switching_batching_off_issues_every_draw),
+        TEST(variants_are_bounded_whatever_changes),
+        TEST(declined_shader_draws_right_and_says_why),
+        TEST(buffer_that_steps_by_instance_is_not_batched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
