@@ -190,13 +190,13 @@ static void reflect_inputs(bd_front *front, const bd_declaration *function, bd_e
 }
 
 static void reflect_outputs(bd_front *front, const bd_declaration *function, bd_entry_point *entry_point) {
-    side outputs = {.crossing = (unsigned)function->stage << OUT_SHIFT};
-    if (function->type) {
+    const bd_type *type = function->type ? bd_evaluate_type(front, function->type) : NULL;
+    side outputs = {.crossing = (unsigned)function->stage << OUT_SHIFT,
+                    .varyings = BD_TAKE(front, bd_varying, type ? BD_MAX(type->member_count, 1) : 0)};
+    if (type) {
         const uint32_t token = front->nodes[function->type].token;
         if (function->stage == BD_STAGE_COMPUTE)
             bd_fail(front, token, "a compute shader returns nothing; write its results to a storage buffer");
-        const bd_type *type = bd_evaluate_type(front, function->type);
-        outputs.varyings = BD_TAKE(front, bd_varying, BD_MAX(type->member_count, 1));
         add_value(front, &outputs, function->result_attributes, token,
                   (bd_varying){.name = "", .type = type, .place = function->place});
     }

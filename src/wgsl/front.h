@@ -60,7 +60,7 @@ typedef struct bd_front {
     bd_directive *directives;
     uint32_t directive_count;
     uint32_t attribute_count, local_end;
-    uint32_t longest_chain, longest_chain_token; // Of `else if`, or of operators in a long expression.
+    uint32_t longest_chain, longest_chain_token; // In `else if`s, or in pairs of operators.
     uint32_t features;                           // bd_feature bits.
 
     uint32_t *order; // The declarations, each after those that it names; declaration_end - 1 of them.

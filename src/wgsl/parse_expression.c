@@ -221,7 +221,7 @@ static void note_operators(bd_parser *parser, uint32_t first) {
         if (bd_token_opens(parser->tokens[token]))
             token = parser->tokens[token].value;
     }
-    bd_note_chain(parser, first, count);
+    bd_note_chain(parser, first, count / 2);
 }
 
 // expression: short_circuit_expression

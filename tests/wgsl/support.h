@@ -43,4 +43,21 @@ static inline void assert_refused(const bd_module_desc *desc, const char *part) 
     bd_module_destroy(module);
 }
 
+// A bd_module_desc's `read` for files in memory: `user` is paths and texts in turn, up to a NULL.
+static inline const char *read_listed(void *user, const char *path, size_t *size) {
+    for (const char *const *file = user; *file; file += 2) {
+        if (strcmp(file[0], path) == 0) {
+            *size = strlen(file[1]);
+            return file[1];
+        }
+    }
+    return NULL;
+}
+
+// The first file is the root.
+#define FILES(root, ...)                                          \
+    .path = root, .read = read_listed, .user = (const char *[]) { \
+        root, __VA_ARGS__, NULL                                   \
+    }
+
 #endif

@@ -52,7 +52,7 @@ int main(int argc, char **argv) {
         bd_text_free(&sources[i]);
     free(sources);
     if (seconds < 0) {
-        fputs("usage: bench_reflect FILE.wgsl..., all of them readable and valid\n", stderr);
+        fputs("usage: time_reflect FILE.wgsl..., all of them readable and valid\n", stderr);
         return 1;
     }
     printf("%.9f\n", seconds);

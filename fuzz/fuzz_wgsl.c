@@ -1,0 +1,98 @@
+// A libFuzzer target for the front end and the generator. The bytes are a shader; after each byte 1
+// comes another file, which the shader can include as "a", "b" and so on.
+#include "codegen/codegen.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+typedef struct input {
+    const char *data;
+    size_t size;
+} input;
+
+static void require(bool truth) {
+    if (!truth)
+        abort();
+}
+
+static const char *read_part(void *user, const char *path, size_t *size) {
+    const input *whole = user;
+    const char *start = whole->data, *end = start + whole->size;
+    for (int skipped = strcmp(path, "root") == 0 ? 0 : (*path & 3) + 1; skipped > 0; skipped--) {
+        start = memchr(start, 1, (size_t)(end - start));
+        if (!start++)
+            return NULL;
+    }
+    const char *cut = memchr(start, 1, (size_t)(end - start));
+    *size = (size_t)((cut ? cut : end) - start);
+    return start;
+}
+
+// Pinning must leave a shader valid and its layout as it was.
+static void check_translation(const bd_module *module) {
+    bd_source_destroy(bd_module_translate(module, BD_DIALECT_STANDARD));
+    bd_source_destroy(bd_module_translate(module, BD_DIALECT_WGPU_27));
+    bd_source *source = bd_module_translate(module, BD_DIALECT_AS_WRITTEN);
+    bd_module *again = bd_module_create(&(bd_module_desc){.source = source->text});
+    require(again->valid && again->binding_count == module->binding_count);
+    for (size_t i = 0; i < module->binding_count; i++)
+        require(again->bindings[i].key == module->bindings[i].key);
+    bd_module_destroy(again);
+    bd_source_destroy(source);
+}
+
+// What is written by path must read back, and each word of the source is tried as a path's end.
+static void check_paths(const bd_module *module, const bd_binding *binding) {
+    enum { MOST_NUMBERS = 64, MOST_BYTES = 1024 };
+    const char *rest = strstr(module->source + binding->place.offset + 1, binding->name);
+    for (size_t size = 0; size < 24 && (size == 0 || (rest && rest[size - 1])); size++) {
+        char path[24] = "";
+        if (size > 0)
+            memcpy(path, rest, size);
+        bd_field field;
+        bd_message why;
+        if (!bd_module_find_field(module, size > 0 ? path : binding->name, &field, &why))
+            continue;
+        const uint64_t count = bd_type_scalar_count(field.type);
+        double written[MOST_NUMBERS], read[MOST_NUMBERS];
+        unsigned char bytes[MOST_BYTES] = {0};
+        for (int i = 0; i < MOST_NUMBERS; i++)
+            written[i] = i;
+        if (count > MOST_NUMBERS ||
+            !bd_field_write(&field, bytes, sizeof bytes, written, (size_t)count, &why))
+            continue;
+        require(bd_field_read(&field, bytes, sizeof bytes, read, (size_t)count, &why));
+        for (size_t i = 0; i < count; i++)
+            require(read[i] == written[i]);
+    }
+}
+
+static void generate(const bd_module *module, bd_emit emit) {
+    bd_text out = bd_output_create();
+    bd_header_write(module, &(bd_header_desc){.emit = emit}, &out);
+    bd_json_write(module, &out);
+    bd_table_write(module, &out);
+    bd_depfile_write(module, "root.h", &out);
+    bd_text_free(&out);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const bd_define defines[] = {{"A", NULL}, {"N", "3"}, {"BASE", "2u + 1"}};
+    input whole = {size > 0 ? (const char *)data : "", size};
+    bd_module *module = bd_module_create(&(bd_module_desc){
+        .path = "root", .read = read_part, .user = &whole, .defines = defines, .define_count = 3});
+    require(module->valid || module->diagnostic_count > 0);
+    if (module->valid) {
+        check_translation(module);
+        bd_review_destroy(bd_module_review(module));
+        for (size_t i = 0; i < module->entry_point_count; i++)
+            bd_module_would_abort(module, &module->entry_points[i], &(bd_message){0});
+        for (size_t i = 0; i < module->binding_count; i++)
+            check_paths(module, &module->bindings[i]);
+        generate(module, (bd_emit)(size % 3));
+    }
+    bd_module_destroy(module);
+    return 0;
+}

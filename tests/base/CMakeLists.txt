@@ -1,0 +1,1 @@
+bindery_test(test_base SOURCES test_base.c)
