@@ -1,2 +1,10 @@
 bindery_internal_library(test_rig SOURCES rig.c LINK test_support bindery::app)
 target_include_directories(bindery_test_rig PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+
+foreach(subject adoption bindings buffers memory passes textures)
+  bindery_test(test_gpu_${subject} SOURCES test_${subject}.c LINK bindery_test_rig)
+endforeach()
+target_compile_definitions(test_gpu_memory PRIVATE _POSIX_C_SOURCE=200809L)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize=[a-z,]*address")
+  target_compile_definitions(test_gpu_memory PRIVATE BD_SANITIZED)
+endif()
