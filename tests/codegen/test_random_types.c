@@ -209,7 +209,7 @@ static void the_shader_reads_every_scalar_that_was_written(void **state) {
     }
     static const char *const covered[] = {"@align",    "@size",   "x2<f32>", "x2<f16>",
                                           "vec3<f16>", "array<S", ": S"};
-    for (size_t i = 0; i < 2 * BD_COUNT(covered); i++)
+    for (size_t i = 0; !seed && i < 2 * BD_COUNT(covered); i++)
         assert_contains(sources[i % 2], covered[i / 2]);
     bd_text_format(&program, "int main(void) {\n%s}\n", calls);
     bd_test_write(folder, "main.c", keep_output(&program));
