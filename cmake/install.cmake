@@ -7,6 +7,7 @@ set(generated "${PROJECT_BINARY_DIR}/package")
 file(RELATIVE_PATH pc_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 
+set_target_properties(bindery PROPERTIES EXPORT_NAME cli)
 set(layers wgsl)
 set(wgsl_targets bindery_base bindery_wgsl bindery)
 if(BINDERY_GPU)

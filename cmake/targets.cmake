@@ -10,6 +10,9 @@ function(bindery_target_defaults target)
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual
       -Wvla -Wformat=2 -Wundef -Wwrite-strings $<$<BOOL:${BINDERY_WERROR}>:-Werror>)
   endif()
+  if(MINGW) # It checks formats against a printf that it does not link, and its own isnan narrows.
+    target_compile_options(${target} PRIVATE -Wno-format -Wno-float-conversion)
+  endif()
 endfunction()
 
 # A layer with no public header: bindery_internal_library(NAME SOURCES ... [LINK ...]).
@@ -33,6 +36,15 @@ function(bindery_library name)
   target_compile_features(bindery_${name} INTERFACE c_std_11)
   target_include_directories(bindery_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_link_libraries(bindery_${name} PUBLIC ${arg_LINK} PRIVATE bindery_base ${arg_PRIVATE})
+
+  # Later layers, the program and the tests call some functions that a shared library hides.
+  # They find those in an archive of the same objects, which is never installed.
+  if(BUILD_SHARED_LIBS)
+    add_library(bindery_${name}_hidden STATIC $<TARGET_OBJECTS:bindery_${name}>)
+    add_dependencies(bindery_${name}_hidden bindery_${name})
+    target_link_libraries(bindery_${name}_hidden PRIVATE ${arg_LINK} bindery_base ${arg_PRIVATE})
+    target_link_libraries(bindery_${name} INTERFACE $<BUILD_INTERFACE:bindery_${name}_hidden>)
+  endif()
 endfunction()
 
 # bindery_program(NAME SOURCES ... [LINK ...]) builds bin/NAME.

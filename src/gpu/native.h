@@ -53,21 +53,20 @@ bool bd_native_wait(WGPUDevice device, WGPUInstance instance);
 
 double bd_native_tick_nanoseconds(WGPUQueue queue);
 
-// ---- Opening a device. These are exported, because the app layer may be another library. --------
+// ---- Opening a device --------------------------------------------------------------------------
 
 // An instance that cannot choose OpenGL, whose uniform layout differs from the specification's.
-BD_API WGPUInstance bd_native_create_instance(void);
+WGPUInstance bd_native_create_instance(void);
 
 // The loader's order between two software drivers is arbitrary, and a system's own is often years
 // older than the one installed beside wgpu-native. Takes `adapter`, and returns the newest that
 // can draw to `surface`, which may be NULL.
-BD_API WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter,
-                                                     WGPUSurface surface);
+WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter,
+                                              WGPUSurface surface);
 
 // As wgpuAdapterRequestDevice, adding immediates at their largest size if `immediates` is set and
 // the adapter has them. `features` is the descriptor's list, with room for one more.
-BD_API void bd_native_request_device(WGPUAdapter adapter, WGPUDeviceDescriptor descriptor,
-                                     WGPUFeatureName *features, bool immediates,
-                                     WGPURequestDeviceCallbackInfo callback);
+void bd_native_request_device(WGPUAdapter adapter, WGPUDeviceDescriptor descriptor, WGPUFeatureName *features,
+                              bool immediates, WGPURequestDeviceCallbackInfo callback);
 
 #endif

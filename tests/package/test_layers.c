@@ -8,37 +8,37 @@
     " assert.h ctype.h errno.h float.h inttypes.h limits.h locale.h math.h setjmp.h stdalign.h stdarg.h " \
     "stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h "
 #define BASE ISO_C "base/ bindery/base.h "
-#define WGSL_API BASE "bindery/wgsl.h bindery/batch.h bindery/vertex.h "
-#define GPU_API WGSL_API "bindery/error.h bindery/webgpu.h bindery/gpu.h bindery/gpu_inline.h "
+#define AFTER_WGSL " bindery/error.h bindery/webgpu.h bindery/gpu.h bindery/gpu_inline.h bindery/app.h "
+#define AFTER_GPU " bindery/app.h "
 
-// The first row whose path begins the file's own is the one that holds.
+// The first row whose path begins the file's own is the one that holds. A name that ends in a
+// slash allows that whole folder, less the headers that are barred.
 static const struct {
-    const char *path, *allowed;
+    const char *path, *allowed, *barred;
 } rules[] = {
-    {"include/bindery/base.h", ISO_C},
-    {"include/bindery/wgsl.h", ISO_C "bindery/base.h "},
-    {"include/bindery/batch.h", ISO_C "bindery/base.h bindery/wgsl.h "},
-    {"include/bindery/webgpu.h", " webgpu.h webgpu/ "},
-    {"include/", ISO_C
-     "bindery/base.h bindery/wgsl.h bindery/error.h bindery/webgpu.h bindery/gpu.h bindery/gpu_inline.h "},
-    {"src/base/os_posix.c", BASE "fcntl.h poll.h pthread.h signal.h spawn.h sys/ unistd.h "},
-    {"src/base/os_windows.c", BASE "conio.h fcntl.h io.h process.h sys/ windows.h "},
-    {"src/base/", BASE},
-    {"src/wgsl/", WGSL_API "wgsl/ "},
-    {"src/codegen/", WGSL_API "wgsl/ codegen/ "},
-    {"src/gpu/native.c", GPU_API "gpu/ wgpu.h webgpu/ "},
-    {"src/gpu/", GPU_API "wgsl/ gpu/ "},
-    {"src/app/surface.c", GPU_API "app/ GLFW/ objc/ "},
-    {"src/app/", GPU_API "gpu/native.h app/ bindery/app.h GLFW/ png.h "},
-    {"src/cli/", GPU_API "wgsl/ codegen/ cli/ bindery/app.h "},
+    {"include/bindery/base.h", ISO_C, ""},
+    {"include/bindery/webgpu.h", " webgpu.h webgpu/ ", ""},
+    {"include/bindery/gpu", ISO_C "bindery/ ", AFTER_GPU},
+    {"include/bindery/app.h", ISO_C "bindery/ ", ""},
+    {"include/", ISO_C "bindery/ ", AFTER_WGSL},
+    {"src/base/os_posix.c", BASE "fcntl.h poll.h pthread.h signal.h spawn.h sys/ unistd.h ", ""},
+    {"src/base/os_windows.c", BASE "fcntl.h io.h process.h sys/ windows.h ", ""},
+    {"src/base/", BASE, ""},
+    {"src/wgsl/", BASE "bindery/ wgsl/ ", AFTER_WGSL},
+    {"src/codegen/", BASE "bindery/ wgsl/ codegen/ page_files.inc ", AFTER_WGSL},
+    {"src/gpu/native.c", BASE "gpu/ wgpu.h webgpu/ ", ""},
+    {"src/gpu/", BASE "bindery/ wgsl/ gpu/ ", AFTER_GPU},
+    {"src/app/", BASE "bindery/ gpu/ app/ GLFW/ objc/ png.h ", ""},
+    {"src/cli/", BASE "bindery/ wgsl/ codegen/ gpu/ app/ cli/ ", ""},
 };
 
 static bool may_include(const char *file, const char *header) {
+    const char *name = bd_test_format(" %s ", header);
     const char *folder = bd_test_format(" %.*s/ ", (int)strcspn(header, "/"), header);
     for (size_t i = 0; i < BD_COUNT(rules); i++)
         if (strncmp(file, rules[i].path, strlen(rules[i].path)) == 0)
-            return !strstr(header, "..") && (strstr(rules[i].allowed, bd_test_format(" %s ", header)) ||
-                                             strstr(rules[i].allowed, folder));
+            return !strstr(header, "..") && !strstr(rules[i].barred, name) &&
+                   (strstr(rules[i].allowed, name) || strstr(rules[i].allowed, folder));
     return false;
 }
 

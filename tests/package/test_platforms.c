@@ -46,8 +46,8 @@ static void every_layer_compiles_for_windows(void **state) {
                         .out;
     assert_contains(sources, "surface.c");
     for (const char *source = strtok(sources, "\n"); source; source = strtok(NULL, "\n"))
-        bd_test_succeed(&(bd_test_command){BD_LIST(mingw, "-std=c11", "-Wall", "-Werror", "-fsyntax-only",
-                                                   "-Iinclude", "-Isrc", "-idirafter",
+        bd_test_succeed(&(bd_test_command){BD_LIST(mingw, "-std=c11", "-Wall", "-Wno-format", "-Werror",
+                                                   "-fsyntax-only", "-Iinclude", "-Isrc", "-idirafter",
                                                    bd_test_format("%s/include", DEPENDENCIES), source),
                                            .folder = SOURCE_DIR});
 }
