@@ -66,8 +66,9 @@ typedef struct bench_timing {
     bd_stats stats;
 } bench_timing;
 
-// Prints the adapter's name and how times are taken, and tells whether it draws on the CPU.
-bool bench_introduce(void);
+// Prints the adapter's name and how times are taken. Close the device that this gives at the very
+// end: it keeps the driver loaded while each comparison opens and closes its own.
+bd_device *bench_introduce(void);
 void bench_print_heading(const char *title, const char *counted);
 
 // Times the methods, whose list ends in NULL, and prints a row for each. The first is the one that

@@ -166,16 +166,14 @@ static bool results_agree(contender *contenders, size_t count) {
 
 // ---- Reporting ---------------------------------------------------------------------------------
 
-bool bench_introduce(void) {
+bd_device *bench_introduce(void) {
     bd_device *device = open_device();
-    const bool software = device->software;
-    printf(
-        "Adapter: %s. The target is %d by %d, with %d frames in flight. Methods take turns at a burst of\n"
-        "frames; a frame's time is the median over %d rounds, or fewer for a slow method. CPU time is the\n"
-        "calling thread's mean, and includes any wait that the driver spends spinning.\n",
-        device->name, BENCH_SIDE, BENCH_SIDE, BENCH_IN_FLIGHT, ROUNDS);
-    bd_device_close(device);
-    return software;
+    printf("Adapter: %s.\n\n"
+           "The target is %d by %d, with %d frames in flight. Methods take turns at bursts of frames.\n"
+           "A frame's time is the median over %d rounds, or fewer for a slow method. CPU time is the\n"
+           "calling thread's mean, with any wait that the driver spends spinning.\n",
+           device->name, BENCH_SIDE, BENCH_SIDE, BENCH_IN_FLIGHT, ROUNDS);
+    return device;
 }
 
 void bench_print_heading(const char *title, const char *counted) {

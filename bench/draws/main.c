@@ -125,16 +125,17 @@ static void print_targets(const benchmark *self, bool software, const measuremen
 int main(int argc, char **argv) {
     static measurement measurements[BD_COUNT(benchmarks)][MAX_COUNTS];
     const bench_options options = bench_read_options(argc, argv, "objects", BD_COUNT(benchmarks), topic_at);
-    const bool software = bench_introduce();
+    bd_device *device = bench_introduce();
     bool agree = true;
     for (size_t i = 0; i < BD_COUNT(benchmarks); i++)
         if (options.topics >> i & 1)
-            agree &= measure(&benchmarks[i], &options, software, measurements[i]);
+            agree &= measure(&benchmarks[i], &options, device->software, measurements[i]);
 
     bench_print_goal_heading();
     for (size_t i = 0; i < BD_COUNT(benchmarks); i++)
-        print_targets(&benchmarks[i], software, measurements[i]);
+        print_targets(&benchmarks[i], device->software, measurements[i]);
     puts(agree ? "\nEvery method drew the same pixels."
                : "\nFAILED: the methods did not draw the same pixels.");
+    bd_device_close(device);
     return !agree;
 }

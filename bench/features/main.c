@@ -57,7 +57,7 @@ int main(int argc, char **argv) {
     static bench_timing timings[BD_COUNT(benchmarks)][BENCH_MAX_METHODS];
     const bench_options options =
         bench_read_options(argc, argv, "writes, megabytes, draws and so on", BD_COUNT(benchmarks), topic_at);
-    const bool software = bench_introduce();
+    bd_device *device = bench_introduce();
     bool agree = true;
     for (size_t i = 0; i < BD_COUNT(benchmarks); i++) {
         if (!(options.topics >> i & 1))
@@ -68,12 +68,13 @@ int main(int argc, char **argv) {
     }
 
     // The targets are for a real GPU.
-    if (!software && !options.count) {
+    if (!device->software && !options.count) {
         bench_print_goal_heading();
         for (size_t i = 0; i < BD_COUNT(benchmarks); i++)
             print_targets(&benchmarks[i], benchmarks[i].count, timings[i]);
     }
     puts(agree ? "\nEvery method gave the same bytes."
                : "\nFAILED: the methods did not give the same bytes.");
+    bd_device_close(device);
     return !agree;
 }

@@ -58,12 +58,15 @@ bool lit_scene_create(lit_scene *scene, bd_gpu *gpu, lit_thing *things, uint32_t
     return scene->shadow_pipeline.id && scene->lit_pipeline.id;
 }
 
-// Both passes run this loop. The shadow pass passes over the materials, which its shader does not use.
-static void draw_things(const lit_scene *scene, bd_pass pass, float time) {
-    const lit_moment now = lit_world_moment(time);
+static void set_scene(const lit_scene *scene, bd_pass pass) {
     bd_pass_set_group(pass, scene->sun);
     bd_pass_set_vertices(pass, 0, scene->meshes.vertices);
     bd_pass_set_indices(pass, scene->meshes.indices, WGPUIndexFormat_Uint16);
+}
+
+// Both passes run this loop. The shadow pass passes over the materials, which its shader does not use.
+static void draw_things(const lit_scene *scene, bd_pass pass, float time) {
+    const lit_moment now = lit_world_moment(time);
     for (const lit_thing *thing = scene->things; thing < scene->things + scene->count; thing++) {
         if (thing == scene->things || thing->finish != thing[-1].finish)
             bd_pass_set_group(pass, scene->materials[thing->finish]);
@@ -78,6 +81,7 @@ void lit_scene_draw(const lit_scene *scene, bd_frame *frame, float time, float a
     bd_pass pass = bd_pass_begin(
         frame, &(bd_pass_desc){.label = "shadows", .depth_only = true, .depth.texture = scene->shadow_map});
     bd_pass_set_pipeline(pass, scene->shadow_pipeline);
+    set_scene(scene, pass);
     draw_things(scene, pass, time);
     bd_pass_end(pass);
 
@@ -91,10 +95,11 @@ void lit_scene_draw(const lit_scene *scene, bd_frame *frame, float time, float a
         frame,
         &(bd_pass_desc){.label = "light", .targets = {color}, .depth = {scene->depth, .discard = true}});
     bd_pass_set_pipeline(pass, scene->lit_pipeline);
+    set_scene(scene, pass);
     common_set_camera(pass, &camera);
-    draw_things(scene, pass, time);
     bd_pass_set_group(pass, scene->materials[LIT_SAND]);
     common_set_object(pass, &ground);
     bd_pass_draw_indexed(pass, &scene->meshes.draws[LIT_GROUND]);
+    draw_things(scene, pass, time);
     bd_pass_end(pass);
 }

@@ -15,7 +15,7 @@ typedef struct outline {
 // clang-format off
 static const outline outlines[LIT_SHAPES] = {
     [LIT_GROUND] = {6, 2, {{0, 0}, {1, 0}}, 24, false},
-    [LIT_COLUMN] = {6, 4, {{0, 0}, {0.85f, 0}, {1, -0.15f}, {1, -16}}, 0.2f, false},
+    [LIT_COLUMN] = {6, 4, {{0, 0}, {0.85f, 0}, {1, -0.15f}, {1, -5.5f}}, 0.2f, false},
     [LIT_GEM] = {5, 3, {{0, 1.5f}, {0.9f, 0}, {0, -1.5f}}, 0.3f, false},
     [LIT_BOX] = {4, 4, {{0, 0.7f}, {1, 0.7f}, {1, -0.7f}, {0, -0.7f}}, 0.5f, false},
     [LIT_BALL] = {12, 7, {{0, 1}, {0.5f, 0.866f}, {0.866f, 0.5f}, {1, 0}, {0.866f, -0.5f}, {0.5f, -0.866f}, {0, -1}},

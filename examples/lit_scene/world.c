@@ -11,7 +11,7 @@ static float chance(uint32_t number, uint32_t purpose) {
 }
 
 // Cell `number` of a honeycomb, counted ring by ring from the middle.
-static lit_thing column(uint32_t number, float radius) {
+static lit_thing column(uint32_t number, uint32_t rings) {
     uint32_t ring = 0;
     while (3 * ring * (ring + 1) < number)
         ring++;
@@ -20,11 +20,12 @@ static lit_thing column(uint32_t number, float radius) {
                 on = 1.8f * (float)(along - side * ring);
     const float x = out * cosf(corner) + on * cosf(corner + TAU / 3);
     const float z = out * sinf(corner) + on * sinf(corner + TAU / 3);
-    const float distance = hypotf(x, z), share = distance / radius, phase = 9 * share + chance(number, 0);
+    const float share = hypotf(x, z) / (1.8f * fmaxf((float)rings, 1)), phase = 9 * share + chance(number, 0);
+    const float peak = fminf(3 + 0.7f * (float)rings, 0.2f * (float)rings + 8);
     const float band = 4.2f * share + 0.7f * chance(number, 1) - 0.5f;
     return (lit_thing){.finish = (lit_finish)(LIT_IVORY + (int)fminf(fmaxf(band, 0), 3)),
                        .shape = LIT_COLUMN,
-                       .position = {x, 1 + 10 * expf(-5 * share * share) + 0.8f * chance(number, 2), z},
+                       .position = {x, 1 + peak * expf(-5 * share * share) + 0.8f * chance(number, 2), z},
                        .size = 1,
                        .sway = {cosf(phase), sinf(phase)}};
 }
@@ -33,7 +34,7 @@ static lit_thing stone(uint32_t number, float radius) {
     static const lit_finish finishes[] = {LIT_RUBY, LIT_IVORY, LIT_GOLD};
     const float angle = 2.399963f * (float)(number % 100000), phase = TAU * chance(number, 0);
     const float distance = radius * (0.72f + 0.3f * chance(number, 1)), size = chance(number, 3);
-    const float height = 9.5f + 0.05f * radius * chance(number, 2) + 3 * sinf(angle);
+    const float height = 7.5f + radius * (0.1f + 0.05f * chance(number, 2)) + 3 * sinf(angle);
     return (lit_thing){.finish = finishes[number % 3],
                        .shape = (lit_shape)(LIT_GEM + number % 3),
                        .position = {distance * cosf(angle), height, distance * sinf(angle)},
@@ -54,7 +55,7 @@ float lit_world_arrange(lit_thing *things, uint32_t count) {
     const uint32_t rings = (uint32_t)sqrtf(0.22f * (float)count), columns = 1 + 3 * rings * (rings + 1);
     const float radius = 1.8f * fmaxf((float)rings, 8);
     for (uint32_t i = 0; i < count; i++) {
-        things[i] = i < columns ? column(i, radius) : stone(i, radius);
+        things[i] = i < columns ? column(i, rings) : stone(i, radius);
         things[i].number = i;
         things[i].shade = 0.75f + 0.25f * chance(i, 4);
     }
