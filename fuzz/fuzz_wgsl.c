@@ -1,6 +1,8 @@
-// A libFuzzer target for the front end and the generator. The bytes are a shader; after each byte 1
-// comes another file, which the shader can include as "a", "b" and so on.
+// A libFuzzer target for the front end, the batching rewrite and the generator. The bytes are a shader;
+// after each byte 1 comes another file, which the shader can include as "a", "b" and so on.
 #include "codegen/codegen.h"
+
+#include <bindery/batch.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,6 +71,30 @@ static void check_paths(const bd_module *module, const bd_binding *binding) {
     }
 }
 
+// The last vertex and fragment stages are batched on the uniforms that the bits of `choice` leave in.
+static void check_batching(const bd_module *module, size_t choice) {
+    enum { MOST_KEYS = 8 };
+    uint64_t keys[MOST_KEYS];
+    bd_batch_desc desc = {.keys = keys,
+                          .instance_bits = choice % 2 * 12,
+                          .helpers_read_zeros = choice % 5 == 0,
+                          .dialect = (bd_dialect)(choice % 3)};
+    for (size_t i = 0; i < module->binding_count && i < MOST_KEYS; i++)
+        if (module->bindings[i].space == BD_SPACE_UNIFORM && !(choice >> (i + 1) & 1))
+            keys[desc.key_count++] = module->bindings[i].key;
+    for (size_t i = 0; i < module->entry_point_count; i++) {
+        const bd_entry_point *entry_point = &module->entry_points[i];
+        if (entry_point->stage != BD_STAGE_COMPUTE)
+            *(entry_point->stage == BD_STAGE_VERTEX ? &desc.vertex : &desc.fragment) =
+                (bd_batch_stage){module, entry_point};
+    }
+    bd_batch *batch = bd_batch_create(&desc);
+    require(batch->declined ? *batch->declined != '\0' : batch->stages != 0 && batch->stride % 4 == 0);
+    for (size_t i = 0; i < desc.key_count && !batch->declined; i++)
+        require(batch->offsets[i] % 4 == 0 && batch->offsets[i] < batch->stride);
+    bd_batch_destroy(batch);
+}
+
 static void generate(const bd_module *module, bd_emit emit) {
     bd_text out = bd_output_create();
     bd_header_write(module, &(bd_header_desc){.emit = emit}, &out);
@@ -91,6 +117,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             bd_module_would_abort(module, &module->entry_points[i], &(bd_message){0});
         for (size_t i = 0; i < module->binding_count; i++)
             check_paths(module, &module->bindings[i]);
+        check_batching(module, size);
         generate(module, (bd_emit)(size % 3));
     }
     bd_module_destroy(module);
