@@ -29,6 +29,11 @@ typedef struct bd_batch_desc {
 
     uint32_t max_inter_stage_variables; // The device's limit. Default: 16.
     uint32_t max_storage_buffers;       // The device's limit for one stage. Default: 8.
+
+    // The driver's helper invocations read zeros from storage buffers, so decline a fragment stage
+    // whose derivatives, or whose textureSample's coordinates, may depend on a record.
+    bool helpers_read_zeros;
+
     bd_dialect dialect;
     bd_allocator allocator;
 } bd_batch_desc;

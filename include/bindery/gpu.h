@@ -38,8 +38,9 @@ enum {
 // ---- The device --------------------------------------------------------------------------------
 
 typedef struct bd_gpu_desc {
-    WGPUDevice device;               // Bindery takes a reference, and leaves its callbacks alone.
-    WGPUInstance instance;           // Needed for blocking reads, except on wgpu-native.
+    WGPUDevice device;     // Bindery takes a reference, and leaves its callbacks alone.
+    WGPUInstance instance; // Needed for blocking reads, except on wgpu-native.
+    WGPUAdapter adapter;   // The device's. With it, batching avoids the faults of old software drivers.
     WGPUTextureFormat target_format; // Of the default target. Default: RGBA8Unorm.
 
     // Hears every error, inside the faulty call, and must not call Bindery. Default: each distinct

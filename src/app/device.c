@@ -290,6 +290,7 @@ bool bd_device_finish(bd_device *device, const bd_device_desc *desc) {
         return false;
     device->gpu = bd_gpu_create(&(bd_gpu_desc){.device = device->device,
                                                .instance = device->instance,
+                                               .adapter = device->adapter,
                                                .target_format = desc->target_format,
                                                .on_error = desc->on_error,
                                                .user = desc->user,

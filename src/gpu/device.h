@@ -25,7 +25,7 @@ struct bd_gpu {
     WGPUInstance instance;
     WGPULimits limits;
     uint32_t immediate_limit;
-    bool has_multi_draw, filters_float32;
+    bool has_multi_draw, filters_float32, helpers_read_zeros;
     bool lost, out_of_device_memory;
     WGPUTextureFormat target_format;
     bd_batching batching;

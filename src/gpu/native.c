@@ -100,6 +100,12 @@ static unsigned long software_release(WGPUAdapter adapter) {
     return strtoul(text + strcspn(text, "0123456789"), NULL, 10);
 }
 
+// Lavapipe 22.3 does, and 26.2 does not. The releases between them are taken to.
+bool bd_native_helpers_read_zeros(WGPUAdapter adapter) {
+    const unsigned long release = software_release(adapter);
+    return release > 0 && release < 26;
+}
+
 static bool can_draw_to(WGPUSurface surface, WGPUAdapter adapter) {
     WGPUSurfaceCapabilities offered = {0};
     wgpuSurfaceGetCapabilities(surface, adapter, &offered);
@@ -139,6 +145,11 @@ void bd_native_request_device(WGPUAdapter adapter, WGPUDeviceDescriptor descript
 }
 
 #else // The standard header alone.
+
+bool bd_native_helpers_read_zeros(WGPUAdapter adapter) {
+    (void)adapter;
+    return false;
+}
 
 bd_dialect bd_native_dialect(void) {
     return BD_DIALECT_STANDARD;

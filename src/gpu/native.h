@@ -28,6 +28,9 @@ bd_dialect bd_native_dialect(void);
 // Whether shaders that bd_module_would_abort names must be kept from this WebGPU.
 bool bd_native_aborts_on_shaders(void);
 
+// Whether the helper invocations at a triangle's edge read zeros from storage buffers.
+bool bd_native_helpers_read_zeros(WGPUAdapter adapter);
+
 // The bytes of immediates that the device offers; 0 if it has none.
 uint32_t bd_native_immediate_limit(WGPUDevice device);
 WGPUPipelineLayout bd_native_create_layout(WGPUDevice device, WGPUPipelineLayoutDescriptor descriptor,

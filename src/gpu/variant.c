@@ -81,6 +81,7 @@ static bool rewrite(bd_gpu *gpu, bd_build *build, bd_variant *variant, bd_messag
         .instance_bits = variant->instanced ? BD_INSTANCE_BITS : 0,
         .max_inter_stage_variables = gpu->limits.maxInterStageShaderVariables,
         .max_storage_buffers = gpu->limits.maxStorageBuffersPerShaderStage,
+        .helpers_read_zeros = gpu->helpers_read_zeros,
         .dialect = bd_native_dialect(),
         .allocator = gpu->allocator,
     });

@@ -25,6 +25,7 @@ typedef struct bd_batch_note {
     const bd_type *part; // The type of that part.
     uint32_t values;     // How many arguments or initialisers it is given,
     uint32_t pointers;   // and how many of them point into a chosen variable.
+    bool dependent;      // Its value may depend on the record. Only `helpers_read_zeros` sets it.
 } bd_batch_note;
 
 // The same for one declaration.

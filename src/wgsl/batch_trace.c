@@ -21,7 +21,7 @@ typedef struct tracer {
     bd_batch_trace *trace;
     const bd_front *front;
     const bd_token *tokens;
-    bool fragment;
+    bool fragment, guards_derivatives;
 
     bd_range loop;      // The tokens that the latest outermost loop repeats.
     uint32_t some_loop; // A loop's keyword, or 0 if the stage has none.
@@ -184,9 +184,43 @@ static void trace_loop(tracer *self, uint32_t keyword) {
                             self->tokens[skip_to(self, keyword, BD_TOKEN_OPEN_BRACE)].value};
 }
 
-static void give(tracer *self, uint32_t value, uint32_t name) {
-    self->trace->notes[value].receiver = name;
-    self->trace->notes[name].values++;
+// Whether these tokens may depend on the record. Anything that can be assigned may, as may a call's result.
+static bool may_depend(const tracer *self, uint32_t first, uint32_t end) {
+    const bd_batch_trace *trace = self->trace;
+    for (uint32_t token = first; token < end; token++) {
+        const uint32_t index = trace->notes[token].declaration;
+        if (self->tokens[token].kind == BD_TOKEN_LOCAL) {
+            const bd_local *local = &self->front->locals[self->tokens[token].value];
+            if (local->kind == BD_LOCAL_VAR || trace->notes[local->name].dependent)
+                return true;
+        } else if (index) {
+            const bd_declaration *named = self->front->declarations[index];
+            if (trace->roles[index].key || named->kind == BD_DECLARATION_FUNCTION ||
+                named->space == BD_WORD_private)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void give(tracer *self, uint32_t value, uint32_t end, uint32_t name) {
+    bd_batch_note *notes = self->trace->notes;
+    notes[value].receiver = name;
+    notes[name].values++;
+    notes[name].dependent |= self->guards_derivatives && may_depend(self, value, end);
+}
+
+static bool check_derivative(const tracer *self, uint32_t name) {
+    const bd_token *token = &self->tokens[name];
+    if (!self->guards_derivatives || token->kind != BD_TOKEN_NAME || self->trace->notes[name].declaration ||
+        token->value >= BD_WORD_COUNT || bd_words[token->value].stage != BD_STAGE_FRAGMENT ||
+        token[1].kind != BD_TOKEN_OPEN_PAREN || !may_depend(self, name + 2, token[1].value))
+        return true;
+    return bd_batch_decline(
+        self->plan, self->front, token->offset, self->plan->first->name,
+        "this driver would get %s wrong at the edges of triangles; update it, or work out "
+        "the arguments in the vertex stage",
+        bd_words[token->value].text);
 }
 
 static void trace_local(tracer *self, uint32_t keyword) {
@@ -195,7 +229,7 @@ static void trace_local(tracer *self, uint32_t keyword) {
     const uint32_t next =
         tokens[name + 1].kind == BD_TOKEN_COLON ? bd_type_end(self->front, name + 2) : name + 1;
     if (tokens[next].kind == BD_TOKEN_ASSIGN)
-        give(self, next + 1, name);
+        give(self, next + 1, skip_to(self, next, BD_TOKEN_SEMICOLON), name);
 }
 
 static void trace_call(tracer *self, uint32_t name, bool in_loop) {
@@ -208,7 +242,7 @@ static void trace_call(tracer *self, uint32_t name, bool in_loop) {
     for (uint32_t field = fields.first, token = name + 2;
          field < fields.end && token < self->tokens[name + 1].value;
          field++, token = bd_argument_end(self->front, token) + 1)
-        give(self, token, self->front->typed_names[field].name);
+        give(self, token, bd_argument_end(self->front, token), self->front->typed_names[field].name);
 }
 
 // A pointer parameter has one address space, so it cannot take both a record and a uniform.
@@ -243,7 +277,7 @@ static bool trace_function(tracer *self, uint32_t index) {
         case BD_TOKEN_NAME:
         case BD_TOKEN_LOCAL:
             trace_call(self, token, in_loop);
-            if (!trace_name(self, token, in_loop))
+            if (!trace_name(self, token, in_loop) || !check_derivative(self, token))
                 return false;
             break;
         default: break;
@@ -328,6 +362,7 @@ bool bd_batch_trace_stage(bd_batch_plan *plan, bd_batch_stage stage, bd_batch_tr
                    .tokens = front->tokens.items,
                    .fragment = stage.entry_point->stage == BD_STAGE_FRAGMENT};
     mark_reached(&self);
+    self.guards_derivatives = plan->desc->helpers_read_zeros && self.fragment && trace->reads;
     for (uint32_t i = front->declaration_end - 1; i-- > 0;) {
         const uint32_t index = front->order[i];
         if (is_reached_function(&self, index) &&

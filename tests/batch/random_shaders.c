@@ -201,8 +201,9 @@ static void write_fragment(author *self, const char *varying) {
         self->used |= 1U << variable;
         bd_text_format(body, "    if fract(f32(%s", binding->name);
         write_path(self->random, binding->type, NULL, body);
-        bd_text_add(
-            body, ") / 3) < 0.2 { sum += textureSample(image, image_sampler, position.xy * sum.xy / 4); }\n");
+        bd_text_format(body,
+                       ") / 3) < 0.2 { sum += textureSample(image, image_sampler, position.xy * %s / 4); }\n",
+                       one_in(self->random, 2) ? "sum.xy" : "0.7");
     }
     // Helper invocations at a triangle's edge must find the record too.
     if (one_in(self->random, 3))

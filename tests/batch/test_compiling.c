@@ -13,7 +13,7 @@ typedef struct corpus {
     size_t path_count;
 
     bd_dialect dialect;
-    BD_ARRAY(bd_module *) modules;
+    BD_ARRAY(void *) modules;
     BD_ARRAY(trial) trials;     // Each original, followed by its rewrites.
     BD_ARRAY(size_t) originals; // For each trial, the index of its original.
     size_t shaders, declined;

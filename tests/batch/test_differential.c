@@ -156,8 +156,8 @@ static void make_pipeline(scene *self, dice *random, size_t index, uint32_t samp
 
 // A scene has a bd_gpu to itself, so that a seed means the same whatever ran before it.
 static scene make_scene(const bd_device *device, dice *random) {
-    scene self = {.gpu =
-                      bd_gpu_create(&(bd_gpu_desc){.device = device->device, .instance = device->instance})};
+    scene self = {.gpu = bd_gpu_create(&(bd_gpu_desc){
+                      .device = device->device, .instance = device->instance, .adapter = device->adapter})};
     assert_non_null(self.gpu);
     const uint32_t samples = one_in(random, 6) ? 4 : 1;
     self.target = bd_texture_create(self.gpu, &(bd_texture_desc){.width = SIDE, .height = SIDE});

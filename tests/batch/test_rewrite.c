@@ -241,6 +241,30 @@ static void what_would_be_wrong_is_declined(void **state) {
     }
 }
 
+static void derivative_of_a_record_is_declined_only_where_helpers_read_zeros(void **state) {
+#define SLOPE "fn slope(x: f32) -> f32 { return dpdx(x); }"
+    static const struct {
+        const char *source;
+        bool depends;
+    } cases[] = {
+        {SHADING("", "sum = fwidth(object.color);"), true},
+        {SHADING("", "if object.count > 0 { sum.x = 1; } sum = dpdy(sum);"), true},
+        {SHADING(SLOPE, "let x = 2 * object.color.x; sum.x = slope(1) + slope(x);"), true},
+        {SHADING("var<private> x: f32;", "x = object.color.x; sum.x = dpdx(x);"), true},
+        {SHADING("fn x() -> f32 { return object.color.x; }", "sum.x = dpdx(x());"), true},
+        {SHADING(SLOPE, "let x = 2.0; if object.count > 0 { sum = slope(x) * object.color; }"), false},
+    };
+    for (size_t i = 0; i < BD_COUNT(cases); i++) {
+        bd_batch_desc *desc = describe_object(state, cases[i].source);
+        expect_batched(state);
+        desc->helpers_read_zeros = true;
+        if (cases[i].depends)
+            expect_declined(state, "wrong at the edges of triangles");
+        else
+            expect_batched(state);
+    }
+}
+
 static void expect_inter_stage_need(void **state, const char *outputs, const char *inputs, uint32_t need) {
     bd_batch_desc *desc = describe_object(
         state,
@@ -346,6 +370,7 @@ int main(void) {
         TEST(fragment_loop_over_the_record_is_declined_at_its_line),
         TEST(loop_that_leaves_the_record_alone_is_batched),
         TEST(what_would_be_wrong_is_declined),
+        TEST(derivative_of_a_record_is_declined_only_where_helpers_read_zeros),
         TEST(inter_stage_limit_counts_what_webgpu_counts),
         TEST(stage_with_no_storage_buffer_to_spare_is_declined),
         TEST(faulty_description_is_declined),
