@@ -140,7 +140,7 @@ static bool build_stage(bd_gpu *gpu, bd_build *build, size_t index, bd_stage sta
     const bd_entry_point *entry_point = build->entry_points[index] =
         find_entry_point(gpu, build, module, stage, name);
     bd_message why;
-    if (entry_point && bd_native_aborts_on_shaders() && bd_module_would_abort(module, entry_point, &why))
+    if (entry_point && bd_native_aborts() && bd_module_would_abort(module, entry_point, &why))
         return bd_raise(gpu, BD_ERROR_SHADER, "%s", why.text);
     return entry_point && (stage != BD_STAGE_COMPUTE || check_workgroup(gpu, module, entry_point)) &&
            (build->desc->layout_only || build_constants(gpu, build, index, desc));

@@ -1,7 +1,10 @@
 #include "gpu/native.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
+#include "base/os.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,8 +24,24 @@ bd_dialect bd_native_dialect(void) {
     return BD_DIALECT_WGPU_27;
 }
 
-bool bd_native_aborts_on_shaders(void) {
+bool bd_native_aborts(void) {
     return true;
+}
+
+// wgpu-native keeps one stack of error scopes for all threads, so one bd_gpu could pop another's error, and
+// that other would submit invalid commands. Only the process has a place that both can find.
+static atomic_bool *scope_lock(WGPUDevice device) {
+    static atomic_bool locks[64];
+    return &locks[bd_hash_mix(0, (uintptr_t)device) % BD_COUNT(locks)];
+}
+
+void bd_native_lock_scopes(WGPUDevice device) {
+    while (atomic_exchange_explicit(scope_lock(device), true, memory_order_acquire))
+        bd_os_sleep(20e-6);
+}
+
+void bd_native_unlock_scopes(WGPUDevice device) {
+    atomic_store_explicit(scope_lock(device), false, memory_order_release);
 }
 
 uint32_t bd_native_immediate_limit(WGPUDevice device) {
@@ -155,8 +174,17 @@ bd_dialect bd_native_dialect(void) {
     return BD_DIALECT_STANDARD;
 }
 
-bool bd_native_aborts_on_shaders(void) {
+bool bd_native_aborts(void) {
     return false;
+}
+
+// Each thread has error scopes of its own.
+void bd_native_lock_scopes(WGPUDevice device) {
+    (void)device;
+}
+
+void bd_native_unlock_scopes(WGPUDevice device) {
+    (void)device;
 }
 
 uint32_t bd_native_immediate_limit(WGPUDevice device) {

@@ -25,8 +25,12 @@ static inline WGPUShaderModule bd_create_wgsl_module(WGPUDevice device, const ch
 
 bd_dialect bd_native_dialect(void);
 
-// Whether shaders that bd_module_would_abort names must be kept from this WebGPU.
-bool bd_native_aborts_on_shaders(void);
+// Whether this WebGPU aborts on some mistakes instead of reporting them, so that they must be found first.
+bool bd_native_aborts(void);
+
+// Between these two, no other thread's bd_gpu pushes or pops an error scope on the device.
+void bd_native_lock_scopes(WGPUDevice device);
+void bd_native_unlock_scopes(WGPUDevice device);
 
 // Whether the helper invocations at a triangle's edge read zeros from storage buffers.
 bool bd_native_helpers_read_zeros(WGPUAdapter adapter);

@@ -112,6 +112,8 @@ bool bd_check_enum(bd_gpu *gpu, uint64_t value, uint64_t last, const char *label
 // ---- Guards ------------------------------------------------------------------------------------
 
 void bd_guard_begin(bd_gpu *gpu) {
+    if (gpu->reporter.guards++ == 0)
+        bd_native_lock_scopes(gpu->device);
     wgpuDevicePushErrorScope(gpu->device, WGPUErrorFilter_OutOfMemory);
     wgpuDevicePushErrorScope(gpu->device, WGPUErrorFilter_Validation);
 }
@@ -153,6 +155,8 @@ static bool pop_scope(bd_gpu *gpu) {
 const char *bd_guard_end(bd_gpu *gpu) {
     const bool valid = pop_scope(gpu);
     gpu->out_of_device_memory = !pop_scope(gpu);
+    if (--gpu->reporter.guards == 0)
+        bd_native_unlock_scopes(gpu->device);
     if (valid && !gpu->out_of_device_memory)
         return NULL;
     // The lost callback is the user's, so these words are the only sign.

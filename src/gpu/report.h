@@ -16,6 +16,7 @@ typedef struct bd_reporter {
     uint64_t printed[BD_DISTINCT_ERRORS];
     size_t printed_count;
 
+    unsigned guards; // How many are open.
     bd_mailbox *scope;
     BD_ARRAY(bd_mailbox *) late_scopes; // Those that an asynchronous WebGPU has yet to answer.
     char refusal[BD_ERROR_SIZE];

@@ -56,7 +56,7 @@ static bool compile(bd_gpu *gpu, bd_program *program) {
                             (int)BD_MIN(size, BD_ERROR_SIZE), diagnostic->text);
     }
     bd_message why;
-    if (bd_native_aborts_on_shaders() && bd_module_would_abort(module, NULL, &why))
+    if (bd_native_aborts() && bd_module_would_abort(module, NULL, &why))
         return bd_raise(gpu, BD_ERROR_SHADER, "%s", why.text);
     if (!check_extensions(gpu, module))
         return false;
