@@ -41,6 +41,8 @@ static uint64_t fitting_size(const bd_gpu *gpu, uint64_t size) {
 static bd_staged take_chunk(bd_gpu *gpu, uint64_t size) {
     bd_chunks *chunks = &gpu->belt.uploads;
     bd_chunk *chunk = NULL;
+    if (!bd_device_lives(gpu))
+        return (bd_staged){0};
     // A chunk rests for as long as it could be in flight, however soon the GPU was done with it. So
     // how many there are depends on the load alone, and a steady load never needs another.
     for (size_t i = 0; i < chunks->count && !chunk; i++) {

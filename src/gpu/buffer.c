@@ -203,7 +203,7 @@ static bd_buffer_object *find_mapped(bd_gpu *gpu, bd_buffer handle, const char *
 
 void *bd_buffer_mapping(bd_gpu *gpu, bd_buffer handle) {
     const bd_buffer_object *buffer = find_mapped(gpu, handle, __func__);
-    return buffer ? buffer->mapping : NULL;
+    return buffer && bd_device_lives(gpu) ? buffer->mapping : NULL;
 }
 
 bool bd_buffer_unmap(bd_gpu *gpu, bd_buffer handle) {

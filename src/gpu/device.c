@@ -12,6 +12,22 @@ static bd_gpu *refuse(const bd_gpu_desc *desc, bd_error_code code, const char *m
     return NULL;
 }
 
+bool bd_device_lives(bd_gpu *gpu) {
+    if (bd_native_aborts() && !gpu->lost) {
+        // The cheapest call that a lost device refuses.
+        bd_guard_begin(gpu);
+        wgpuBindGroupLayoutRelease(
+            wgpuDeviceCreateBindGroupLayout(gpu->device, &(WGPUBindGroupLayoutDescriptor){0}));
+        bd_guard_end(gpu);
+    }
+    return !gpu->lost;
+}
+
+void bd_device_pace(bd_gpu *gpu, uint64_t ticket) {
+    if (bd_device_lives(gpu))
+        bd_native_pace(gpu->device, gpu->instance, ticket);
+}
+
 bd_gpu *bd_gpu_create(const bd_gpu_desc *desc) {
     if (!desc || !desc->device)
         return refuse(desc, BD_ERROR_BAD_ARGUMENT, "bd_gpu_create needs a .device");
@@ -46,6 +62,9 @@ bd_gpu *bd_gpu_create(const bd_gpu_desc *desc) {
     gpu->has_multi_draw = bd_native_has_multi_draw(device);
     gpu->helpers_read_zeros = desc->adapter && bd_native_helpers_read_zeros(desc->adapter);
     gpu->filters_float32 = wgpuDeviceHasFeature(device, WGPUFeatureName_Float32Filterable);
+    if (!bd_device_lives(gpu))
+        return bd_gpu_destroy(gpu), NULL;
+    gpu->last_encoder = bd_encoder_create(gpu);
     return gpu;
 }
 
@@ -65,6 +84,8 @@ void bd_gpu_destroy(bd_gpu *gpu) {
     BD_ARRAY_FREE(&gpu->allocator, gpu->readbacks);
     BD_ARRAY_FREE(&gpu->allocator, gpu->generated_shaders);
     bd_free(&gpu->allocator, gpu->layouts.buckets, gpu->layouts.capacity * sizeof(bd_link *));
+    if (gpu->last_encoder)
+        wgpuCommandEncoderRelease(gpu->last_encoder);
     wgpuQueueRelease(gpu->queue);
     wgpuDeviceRelease(gpu->device);
     if (gpu->instance)
@@ -90,7 +111,7 @@ double bd_gpu_tick_nanoseconds(const bd_gpu *gpu) {
 }
 
 void bd_gpu_wait(bd_gpu *gpu) {
-    if (bd_accepts(gpu, gpu, __func__) && !bd_native_wait(gpu->device, gpu->instance))
+    if (bd_accepts(gpu, gpu, __func__) && bd_device_lives(gpu) && !bd_native_wait(gpu->device, gpu->instance))
         bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
                  "waiting needs the instance on this WebGPU; set .instance in bd_gpu_desc");
 }

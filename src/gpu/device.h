@@ -38,6 +38,7 @@ struct bd_gpu {
     bd_texture target;
     uint32_t target_width, target_height;
     WGPUCommandEncoder encoder;
+    WGPUCommandEncoder last_encoder; // Takes the commands once the device is lost, and is never finished.
     bool users_encoder;
     bool uploaded;                    // bd_frame_upload has been called.
     bool spoiled;                     // Part of the recording is missing, so none of it is encoded.
@@ -73,6 +74,13 @@ WGPUCommandEncoder bd_frame_encoder(bd_gpu *gpu);
 
 // Reports that memory ran out while recording, and drops the submission.
 void bd_frame_spoil(bd_gpu *gpu);
+
+// Asks the device whether it is lost, and reports it if so. wgpu-native frees all mapped memory when a lost
+// device is polled, and aborts when asked for that memory, so this comes before either.
+bool bd_device_lives(bd_gpu *gpu);
+
+// As bd_native_pace, unless the device is lost.
+void bd_device_pace(bd_gpu *gpu, uint64_t ticket);
 
 WGPUCommandEncoder bd_encoder_create(bd_gpu *gpu);
 

@@ -40,6 +40,9 @@ void bd_frame_spoil(bd_gpu *gpu) {
 }
 
 WGPUCommandEncoder bd_encoder_create(bd_gpu *gpu) {
+    // On a lost device, wgpu-native aborts here unless the device's owner gave it a lost callback.
+    if (gpu->last_encoder && !bd_device_lives(gpu))
+        return wgpuCommandEncoderAddRef(gpu->last_encoder), gpu->last_encoder;
     return wgpuDeviceCreateCommandEncoder(
         gpu->device, &(WGPUCommandEncoderDescriptor){.label = bd_string_view("bindery")});
 }
@@ -54,6 +57,8 @@ WGPUCommandEncoder bd_frame_encoder(bd_gpu *gpu) {
 
 // Releases the encoder. wgpu-native aborts when an invalid command buffer is submitted, so none is returned.
 static WGPUCommandBuffer finish(bd_gpu *gpu, WGPUCommandEncoder encoder) {
+    if (gpu->lost)
+        return wgpuCommandEncoderRelease(encoder), NULL;
     bd_guard_begin(gpu);
     WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, NULL);
     wgpuCommandEncoderRelease(encoder);
@@ -127,8 +132,7 @@ static void recycle(bd_gpu *gpu, bool submitted) {
 }
 
 static void pace(bd_gpu *gpu) {
-    if (!gpu->lost)
-        bd_native_pace(gpu->device, gpu->instance, gpu->tickets[gpu->submission % BD_IN_FLIGHT]);
+    bd_device_pace(gpu, gpu->tickets[gpu->submission % BD_IN_FLIGHT]);
 }
 
 static void end_forgotten_pass(bd_gpu *gpu, const char *call) {
@@ -157,6 +161,8 @@ bd_frame *bd_frame_begin(bd_gpu *gpu, const bd_frame_desc *desc) {
                                bd_mip_extent(target->root->height, target->part.first_mip));
     }
     pace(gpu);
+    if (gpu->lost)
+        return NULL;
     gpu->target = given.target;
     gpu->encoder = given.encoder;
     gpu->users_encoder = given.encoder != NULL;

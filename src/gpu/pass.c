@@ -69,7 +69,7 @@ static void open_pass(bd_gpu *gpu, const char *label) {
 static bd_pass hand_out(bd_gpu *gpu, bool opened) {
     if (!opened)
         gpu->pass.id = 0;
-    gpu->recorder.id = opened ? gpu->pass.id : BD_NO_PASS;
+    gpu->recorder.id = opened && !gpu->lost ? gpu->pass.id : BD_NO_PASS;
     gpu->recorder.mesh = BD_NO_MESH;
     return (bd_pass){&gpu->recorder, gpu->pass.id};
 }
@@ -190,6 +190,8 @@ void bd_pass_leave_raw(bd_pass pass) {
         return;
     }
     gpu->pass.raw = false;
-    gpu->recorder.id = pass.id;
+    gpu->recorder.id = gpu->lost ? BD_NO_PASS : pass.id;
+    bd_guard_begin(gpu);
     bd_encode_restore(gpu);
+    bd_guard_passed(gpu, "pass", gpu->pass.label);
 }

@@ -78,7 +78,7 @@ static bd_answer arrival(const bd_readback_object *readback) {
 bool bd_readback_ready(bd_gpu *gpu, bd_readback handle) {
     const bd_readback_object *readback = bd_object_enter(gpu, BD_KIND_READBACK, handle.id, __func__);
     if (readback && readback->state == BD_READBACK_SUBMITTED && arrival(readback) == BD_ANSWER_PENDING)
-        bd_native_pace(gpu->device, gpu->instance, 0);
+        bd_device_pace(gpu, 0);
     return readback && arrival(readback) != BD_ANSWER_PENDING;
 }
 
@@ -88,7 +88,7 @@ static bool wait_for(bd_gpu *gpu, const bd_readback_object *readback) {
     // Waiting for its own submission alone leaves later frames running.
     if (arrival(readback) == BD_ANSWER_PENDING &&
         gpu->submission - readback->object.submission <= BD_IN_FLIGHT)
-        bd_native_pace(gpu->device, gpu->instance, gpu->tickets[readback->object.submission % BD_IN_FLIGHT]);
+        bd_device_pace(gpu, gpu->tickets[readback->object.submission % BD_IN_FLIGHT]);
     for (const uint64_t errors = gpu->reporter.count; arrival(readback) == BD_ANSWER_PENDING;
          bd_gpu_wait(gpu))
         if (gpu->lost || gpu->reporter.count != errors)
@@ -109,7 +109,7 @@ bool bd_readback_take(bd_gpu *gpu, bd_readback handle, void *data, size_t size) 
         (size >= needed || bd_raise(gpu, BD_ERROR_TOO_SMALL,
                                     "the readback of \"%s\" has %" PRIu64 " bytes, but there is room for %zu",
                                     readback->object.label, needed, size)) &&
-        wait_for(gpu, readback);
+        wait_for(gpu, readback) && bd_device_lives(gpu);
     if (arrived) {
         const char *bytes =
             wgpuBufferGetConstMappedRange(readback->chunk.buffer, 0, (size_t)readback->chunk.size);

@@ -37,6 +37,8 @@ static void deliver(bd_gpu *gpu, bd_error_code code, const char *message, size_t
     if (gpu->lost)
         return;
     gpu->lost = code == BD_ERROR_DEVICE_LOST;
+    if (gpu->lost) // The inline calls must stop writing to mapped memory.
+        gpu->recorder.id = BD_NO_PASS;
     if (reporter->capture && !gpu->lost) {
         bd_explain(reporter->capture, "%s", message);
         return;

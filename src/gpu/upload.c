@@ -57,7 +57,7 @@ void bd_upload_queued(bd_gpu *gpu, uint64_t size) {
     if (gpu->uploads.queued > QUEUED_WEIGHT_LIMIT) {
         gpu->uploads.queued = 0;
         bd_submit_at_once(gpu, bd_encoder_create(gpu));
-        bd_native_pace(gpu->device, gpu->instance, 0);
+        bd_device_pace(gpu, 0);
     }
 }
 
