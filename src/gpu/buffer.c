@@ -166,7 +166,8 @@ bd_buffer bd_buffer_import(bd_gpu *gpu, WGPUBuffer raw, const char *label) {
     buffer->raw = raw;
     buffer->size = buffer->capacity = wgpuBufferGetSize(raw);
     buffer->usage = wgpuBufferGetUsage(raw);
-    buffer->object.exposed = true;
+    if (!bd_object_expose(gpu, &buffer->object))
+        return bd_object_destroy(gpu, buffer), (bd_buffer){0};
     return (bd_buffer){buffer->object.id};
 }
 
@@ -187,8 +188,7 @@ WGPUBuffer bd_buffer_raw(bd_gpu *gpu, bd_buffer handle) {
     if (!buffer)
         return NULL;
     bd_mirror_drop(gpu, buffer);
-    buffer->object.exposed = true;
-    return buffer->raw;
+    return bd_object_expose(gpu, &buffer->object) ? buffer->raw : NULL;
 }
 
 static bd_buffer_object *find_mapped(bd_gpu *gpu, bd_buffer handle, const char *call) {

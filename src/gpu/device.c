@@ -76,6 +76,7 @@ void bd_gpu_destroy(bd_gpu *gpu) {
     bd_cache_free(gpu);
     bd_stream_free(gpu);
     bd_objects_free(gpu);
+    bd_exposed_free(gpu);
     bd_mips_free(gpu);
     bd_lanes_free(gpu);
     bd_uploads_free(gpu);

@@ -2,6 +2,7 @@
 #ifndef BD_GPU_DEVICE_H
 #define BD_GPU_DEVICE_H
 
+#include "gpu/exposed.h"
 #include "gpu/native.h"
 #include "gpu/pass.h"
 #include "gpu/report.h"
@@ -45,6 +46,7 @@ struct bd_gpu {
     BD_ARRAY(bd_reference) readbacks; // Of this submission.
 
     bd_objects objects;
+    bd_exposed exposed;
     bd_belt belt;
     bd_stream stream;
     bd_uploads uploads;

@@ -86,6 +86,7 @@ static bool submit(bd_gpu *gpu) {
     if (bd_uploads_gather(gpu, BD_ORDER_RECORDED))
         bd_frame_encoder(gpu);
     bd_stream_close(gpu);
+    const bool usable = bd_exposed_check_used(gpu);
     WGPUCommandEncoder encoders[2] = {NULL, gpu->users_encoder ? NULL : gpu->encoder};
     if (bd_uploads_gather(gpu, BD_ORDER_EARLY) || !encoders[1]) {
         encoders[0] = bd_encoder_create(gpu);
@@ -101,6 +102,7 @@ static bool submit(bd_gpu *gpu) {
     size_t count = 0;
     for (size_t i = 0; i < 2; i++) {
         WGPUCommandBuffer finished = encoders[i] ? finish(gpu, encoders[i]) : NULL;
+        whole = whole && (usable || i == 0);
         if (finished && whole)
             commands[count++] = finished;
         else if (finished)

@@ -122,6 +122,7 @@ void bd_object_destroy(bd_gpu *gpu, void *any) {
     bd_object *object = any;
     if (!object)
         return;
+    bd_exposed_depart(gpu, object);
     KINDS[object->kind].finish(gpu, object);
     bd_object_renew(gpu, object);
     object->former_id = object->id;

@@ -327,7 +327,8 @@ bd_texture bd_texture_import(bd_gpu *gpu, WGPUTexture raw, const char *label) {
                      texture);
     wgpuTextureAddRef(raw);
     texture->raw = raw;
-    texture->object.exposed = true;
+    if (!bd_object_expose(gpu, &texture->object))
+        return bd_object_destroy(gpu, texture), (bd_texture){0};
     return (bd_texture){texture->object.id};
 }
 
@@ -366,9 +367,7 @@ bd_texture_info bd_texture_describe(bd_gpu *gpu, bd_texture handle) {
 
 static bd_texture_object *expose(bd_gpu *gpu, bd_texture handle, const char *call) {
     bd_texture_object *texture = bd_object_enter(gpu, BD_KIND_TEXTURE, handle.id, call);
-    if (texture)
-        texture->root->object.exposed = true;
-    return texture;
+    return texture && bd_object_expose(gpu, &texture->root->object) ? texture : NULL;
 }
 
 WGPUTexture bd_texture_raw(bd_gpu *gpu, bd_texture handle) {

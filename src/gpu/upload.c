@@ -17,7 +17,7 @@ bool bd_upload_order(bd_gpu *gpu, bd_object *object, bd_order *order) {
     const bd_pass_state *pass = &gpu->pass;
     *order = BD_ORDER_EARLY;
     if (!gpu->frame)
-        return true;
+        return !object->exposed || bd_exposed_check(gpu, object);
     if (gpu->uploaded)
         return bd_raise(gpu, BD_ERROR_UNBALANCED,
                         "%s \"%s\" was written after bd_frame_upload; call bd_frame_end first",
