@@ -29,6 +29,13 @@ void bd_text_format(bd_text *text, const char *format, ...) BD_PRINTF(2, 3);
 void bd_text_format_list(bd_text *text, const char *format, va_list arguments) BD_PRINTF(2, 0);
 void bd_text_free(bd_text *text);
 
+static inline bool bd_utf8_continues(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+// The size of the code point at the start of a text that ends in NUL, or 0 if it is not UTF-8.
+size_t bd_utf8_decode(const char *text, uint32_t *point);
+
 // Fills `why`, which may be NULL, and returns false, so that a failure is one `return`.
 bool bd_explain(bd_message *why, const char *format, ...) BD_PRINTF(2, 3);
 

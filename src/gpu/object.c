@@ -32,12 +32,15 @@ const char *bd_kind_name(bd_kind kind) {
 void bd_label_copy(char label[BD_LABEL_SIZE], const char *text) {
     text = text ? text : "unnamed";
     size_t size = 0;
-    while (size < BD_LABEL_SIZE - 1 && text[size])
-        size++;
-    // wgpu-native takes labels to be UTF-8, so none is cut inside a character.
-    while (size > 0 && (text[size] & 0xc0) == 0x80)
-        size--;
-    memcpy(label, text, size);
+    // wgpu-native takes labels to be UTF-8, so other bytes are replaced, and none is cut inside a character.
+    while (text[size]) {
+        uint32_t point;
+        const size_t length = bd_utf8_decode(text + size, &point), step = BD_MAX(length, 1);
+        if (size + step >= BD_LABEL_SIZE)
+            break;
+        memcpy(label + size, length ? text + size : "?", step);
+        size += step;
+    }
     label[size] = '\0';
 }
 

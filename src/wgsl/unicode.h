@@ -1,15 +1,8 @@
-// UTF-8, and the classes of code points that WGSL's grammar names.
+// The classes of code points that WGSL's grammar names.
 #ifndef BD_WGSL_UNICODE_H
 #define BD_WGSL_UNICODE_H
 
-#include <bindery/base.h>
-
-static inline bool bd_utf8_continues(char byte) {
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
-// The size of the code point at the start of a text that ends in NUL, or 0 if it is not UTF-8.
-size_t bd_utf8_decode(const char *text, uint32_t *point);
+#include "base/text.h"
 
 // Unicode's XID_Start and XID_Continue, for code points past ASCII.
 typedef enum bd_name_class { BD_NAME_NEVER, BD_NAME_CONTINUES, BD_NAME_STARTS } bd_name_class;
