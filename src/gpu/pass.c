@@ -99,6 +99,7 @@ bd_pass bd_pass_adopt(bd_frame *frame, WGPURenderPassEncoder encoder) {
 
 void bd_pass_drop(bd_gpu *gpu) {
     gpu->pass.dropped = true;
+    bd_queries_forget(gpu);
 }
 
 void bd_pass_close(bd_gpu *gpu) {
