@@ -24,8 +24,9 @@ static const char *read_part(void *user, const char *path, size_t *size) {
     const char *start = whole->data, *end = start + whole->size;
     for (int skipped = strcmp(path, "root") == 0 ? 0 : (*path & 3) + 1; skipped > 0; skipped--) {
         start = memchr(start, 1, (size_t)(end - start));
-        if (!start++)
+        if (!start)
             return NULL;
+        start++;
     }
     const char *cut = memchr(start, 1, (size_t)(end - start));
     *size = (size_t)((cut ? cut : end) - start);

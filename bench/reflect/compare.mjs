@@ -1,6 +1,6 @@
 // compare.mjs BIN FOLDER...: Bindery against warm wgsl_reflect on the shaders under the folders, and
 // on large shaders made here. Each side gets its best of several passes over the same files.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -12,22 +12,32 @@ process.on("exit", () => fs.rmSync(scratch, { recursive: true }));
 console.error = () => {}; // wgsl_reflect prints what it cannot evaluate.
 
 const read = (file) => fs.readFileSync(file, "utf8");
-const run = (program, args) => execFileSync(path.join(bin, program), args, { stdio: "ignore" });
 
 function write(name, text) {
   fs.writeFileSync(path.join(scratch, name), text);
   return path.join(scratch, name);
 }
 
-// The seconds of the fastest pass. There are at least `passes`, and a second of them to warm up in.
-function best(passes, work) {
+// The seconds of the fastest pass, after a second to warm up in. A pass counts its CPU time, or its
+// real time if that is less, so that neither a busy machine nor Node's other threads count against it.
+function timePeer(work) {
   let fastest = Infinity;
-  for (const began = performance.now(); passes-- > 0 || performance.now() - began < 1000; ) {
-    const start = performance.now();
+  for (let passes = 0, total = 0; passes < 5 || total < 1; passes++) {
+    const start = performance.now(), before = process.cpuUsage();
     work();
-    fastest = Math.min(fastest, performance.now() - start);
+    const { user, system } = process.cpuUsage(before);
+    const seconds = Math.min((performance.now() - start) / 1e3, (user + system) / 1e6 || Infinity);
+    fastest = Math.min(fastest, seconds);
+    total += seconds;
   }
-  return fastest / 1000;
+  return fastest;
+}
+
+// The CPU seconds of one run, from a shell's account of many.
+function timeProcess(runs, program, ...args) {
+  const loop = `for i in $(seq ${runs}); do "$@" 2>/dev/null || exit; done; times`;
+  const children = execFileSync("sh", ["-c", loop, "sh", path.join(bin, program), ...args]).toString().split("\n")[1];
+  return [...children.matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, minutes, seconds]) => sum + minutes * 60 + Number(seconds), 0) / runs;
 }
 
 function peerAccepts(file) {
@@ -50,7 +60,7 @@ const timeInMemory = (files) => Number(execFileSync(path.join(bin, "time_reflect
 
 function compareInMemory(name, files) {
   const sources = files.map(read);
-  const peer = best(3, () => sources.forEach((source) => new WgslReflect(source)));
+  const peer = timePeer(() => sources.forEach((source) => new WgslReflect(source)));
   report(name, files, peer, timeInMemory(files));
 }
 
@@ -91,16 +101,10 @@ for (const megabytes of [1, 10]) {
 }
 
 const many = Array.from({ length: 5000 }, (_, i) => write(`copy${i}.wgsl`, read(files[i % files.length])));
-report("bindery check", many, best(3, () => many.forEach((file) => new WgslReflect(read(file)))), best(5, () => run("bindery", ["check", ...many])));
+report("bindery check", many, timePeer(() => many.forEach((file) => new WgslReflect(read(file)))),
+  timeProcess(20, "bindery", "check", ...many));
 
-// A shell starts the runs, because Node takes longer to start a process than these take to run.
-function processSeconds(program, ...args) {
-  const loop = 'for i in $(seq 100); do "$@" || exit; done';
-  return best(5, () => {
-    if (spawnSync("sh", ["-c", loop, "sh", path.join(bin, program), ...args]).status !== 0) throw new Error(`${program} failed`);
-  }) / 100;
-}
 const ordinary = write("ordinary.wgsl", largeShader(4000));
-const gen = processSeconds("bindery", "gen", ordinary, "-o", `${ordinary}.h`), empty = processSeconds("empty_process");
+const gen = timeProcess(300, "bindery", "gen", ordinary, "-o", `${ordinary}.h`), empty = timeProcess(300, "empty_process");
 console.log(`\nbindery gen on ${fs.statSync(ordinary).size} bytes: ${(gen * 1000).toFixed(2)} ms, ` +
   `${(gen / empty).toFixed(2)} times an empty process (${(empty * 1000).toFixed(2)} ms)`);

@@ -294,7 +294,7 @@ BD_API const bd_binding *bd_module_find_binding(const bd_module *module, const c
 BD_API bd_origin bd_module_origin(const bd_module *module, uint32_t line);
 
 // The comment after a declaration on its line, else the one on the lines just above it, without its
-// markers. It points into the source and does not end in NUL. NULL if there is none.
+// outer markers. It points into the source and does not end in NUL. NULL if there is none.
 BD_API const char *bd_module_comment(const bd_module *module, bd_place place, size_t *size);
 
 // ---- Source for a compiler ---------------------------------------------------------------------
@@ -312,7 +312,8 @@ typedef struct bd_source {
 } bd_source;
 
 // The composed source with offsets pinned wherever a compiler is known to place members otherwise
-// than the specification does. Every line keeps its number. NULL means that memory ran out.
+// than the specification does. BD_DIALECT_WGPU_27 also rewrites valid WGSL that its compiler refuses.
+// Every line keeps its number. NULL means that memory ran out.
 BD_API bd_source *bd_module_translate(const bd_module *module, bd_dialect dialect);
 BD_API void bd_source_destroy(bd_source *source);
 
@@ -329,8 +330,8 @@ typedef struct bd_review {
 BD_API bd_review *bd_module_review(const bd_module *module);
 BD_API void bd_review_destroy(bd_review *review);
 
-// Whether wgpu-native 27 would abort the process on compiling the module, or a pipeline of this
-// entry point. If so, `why` gives the file, the line and the mend.
+// Whether wgpu-native 27 would abort the process on compiling the module in BD_DIALECT_WGPU_27, or a
+// pipeline of this entry point, which may be NULL. If so, `why` gives the file, the line and the mend.
 BD_API bool bd_module_would_abort(const bd_module *module, const bd_entry_point *entry_point,
                                   bd_message *why);
 

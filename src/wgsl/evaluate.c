@@ -177,6 +177,8 @@ static bd_value evaluate_operation(bd_front *front, const bd_node *node, bd_valu
     for (uint32_t i = 0; i < node->operand_count; i++) {
         if (i > 0 || node->kind != BD_NODE_CALL)
             bd_require_numbers(front, &operands[i]);
+        // Converting walks down a type's arrays.
+        bd_spend(front, operands[i].type ? 4u * bd_facts(operands[i].type)->depth : 0);
         flags |= operands[i].flags;
         opaque |= operands[i].kind == BD_VALUE_OPAQUE;
     }

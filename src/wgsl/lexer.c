@@ -214,124 +214,150 @@ static uint32_t drop_candidates(const bd_token *tokens, uint32_t top) {
 
 // ---- Tokens ------------------------------------------------------------------------------------
 
-// An operator that may also be followed by '='.
-static unsigned operator_or_assignment(const char **at, unsigned kind, unsigned with_equals) {
-    const bool equals = **at == '=';
-    *at += equals;
-    return equals ? with_equals : kind;
+// What an operator's first character makes alone, before '=' and when doubled.
+static const struct {
+    uint8_t alone, with_equals, doubled;
+} operators[128] = {
+    ['*'] = {BD_TOKEN_STAR, BD_TOKEN_COMPOUND_ASSIGN, 0},
+    ['/'] = {BD_TOKEN_SLASH, BD_TOKEN_COMPOUND_ASSIGN, 0},
+    ['%'] = {BD_TOKEN_PERCENT, BD_TOKEN_COMPOUND_ASSIGN, 0},
+    ['+'] = {BD_TOKEN_PLUS, BD_TOKEN_COMPOUND_ASSIGN, 0},
+    ['-'] = {BD_TOKEN_MINUS, BD_TOKEN_COMPOUND_ASSIGN, 0},
+    ['^'] = {BD_TOKEN_XOR, BD_TOKEN_COMPOUND_ASSIGN, 0},
+    ['&'] = {BD_TOKEN_AND, BD_TOKEN_COMPOUND_ASSIGN, BD_TOKEN_AND_AND},
+    ['|'] = {BD_TOKEN_OR, BD_TOKEN_COMPOUND_ASSIGN, BD_TOKEN_OR_OR},
+    ['<'] = {BD_TOKEN_LESS, BD_TOKEN_LESS_EQUAL, BD_TOKEN_SHIFT_LEFT},
+    ['>'] = {BD_TOKEN_GREATER, BD_TOKEN_GREATER_EQUAL, BD_TOKEN_SHIFT_RIGHT},
+    ['!'] = {BD_TOKEN_BANG, BD_TOKEN_NOT_EQUAL, 0},
+    ['='] = {BD_TOKEN_ASSIGN, BD_TOKEN_EQUAL, 0},
+};
+
+typedef struct lexer {
+    bd_front *front;
+    bd_token *tokens;
+    const char *at;
+    uint32_t count, top;
+} lexer;
+
+// Adds the token that runs from `at` to `end`.
+static inline void add(lexer *self, unsigned kind, const char *end, uint32_t value) {
+    self->tokens[self->count++] =
+        (bd_token){kind & 0xff, (uint32_t)offset_of(self->front, self->at) & 0xffffff, value};
+    self->front->token_counts[kind]++;
+    self->at = end;
 }
 
+static inline void add_sized(lexer *self, unsigned kind, const char *end) {
+    add(self, kind, end, (uint32_t)(end - self->at));
+}
+
+// Adds a token of one character, after which the stack of candidates is `top`.
+static inline void add_mark(lexer *self, unsigned kind, uint32_t top) {
+    add(self, kind, self->at + 1, 1);
+    self->top = top;
+}
+
+static inline void push_mark(lexer *self, unsigned kind) {
+    add(self, kind, self->at + 1, self->top);
+    self->top = self->count - 1;
+}
+
+static inline void close_bracket(lexer *self, unsigned kind) {
+    add_mark(self, kind, self->tokens[drop_candidates(self->tokens, self->top)].value);
+}
+
+static inline void scan_operator(lexer *self) {
+    const char *at = self->at;
+    const unsigned char first = (unsigned char)*at;
+    unsigned kind = operators[first].alone;
+    if (at[1] == '=') {
+        kind = operators[first].with_equals, at++;
+    } else if (at[1] == at[0] && operators[first].doubled) {
+        kind = operators[first].doubled, at++;
+        if (kind >= BD_TOKEN_AND_AND)
+            self->top = drop_candidates(self->tokens, self->top);
+        else if (at[1] == '=')
+            kind = BD_TOKEN_COMPOUND_ASSIGN, at++;
+    } else if (at[1] == '>' && first == '-') {
+        kind = BD_TOKEN_ARROW, at++;
+    }
+    if (kind == BD_TOKEN_ASSIGN || kind == BD_TOKEN_COMPOUND_ASSIGN)
+        self->top = 0;
+    add_sized(self, kind, at + 1);
+}
+
+static inline void scan_number(lexer *self) {
+    unsigned kind;
+    const char *end = skip_number(self->front, self->at, &kind);
+    add_sized(self, kind, end);
+}
+
+// Takes a token or a comment that starts with ASCII punctuation. False if none starts here.
+static inline bool scan_punctuation(lexer *self) {
+    const char *at = self->at;
+    switch (*at) {
+    case ',': add_mark(self, BD_TOKEN_COMMA, self->top); return true;
+    case '@': add_mark(self, BD_TOKEN_AT, self->top); return true;
+    case '~': add_mark(self, BD_TOKEN_TILDE, self->top); return true;
+    case '}': add_mark(self, BD_TOKEN_CLOSE_BRACE, 0); return true;
+    case '{': add_mark(self, BD_TOKEN_OPEN_BRACE, 0); return true;
+    case ';': add_mark(self, BD_TOKEN_SEMICOLON, 0); return true;
+    case ':': add_mark(self, BD_TOKEN_COLON, 0); return true;
+    case '(': push_mark(self, BD_TOKEN_OPEN_PAREN); return true;
+    case '[': push_mark(self, BD_TOKEN_OPEN_BRACKET); return true;
+    case ')': close_bracket(self, BD_TOKEN_CLOSE_PAREN); return true;
+    case ']': close_bracket(self, BD_TOKEN_CLOSE_BRACKET); return true;
+    case '.':
+        if (is(at[1], DIGIT))
+            return false;
+        add_mark(self, BD_TOKEN_DOT, self->top);
+        return true;
+    case '/':
+        if (at[1] != '/' && at[1] != '*')
+            break;
+        self->at = at[1] == '/' ? skip_line_comment(self->front, at) : skip_block_comment(self->front, at);
+        return true;
+    case '<':
+        if (at[1] == '<' || at[1] == '=' || self->tokens[self->count - 1].kind > BD_TOKEN_NAME)
+            break;
+        push_mark(self, BD_TOKEN_LESS);
+        return true;
+    case '>':
+        if (self->tokens[self->top].kind != BD_TOKEN_LESS)
+            break;
+        self->tokens[self->top].kind = BD_TOKEN_OPEN_TEMPLATE;
+        add_mark(self, BD_TOKEN_CLOSE_TEMPLATE, self->tokens[self->top].value);
+        return true;
+    default:
+        if ((unsigned char)*at >= BD_COUNT(operators) || !operators[(unsigned char)*at].alone)
+            return false;
+    }
+    scan_operator(self);
+    return true;
+}
+
+// Returns the number of tokens, with the unused first.
 static uint32_t scan(bd_front *front, symbol_table *table, bd_token *tokens) {
-    const char *const source = front->module.source, *at = source;
-    uint32_t count = 1, top = 0;
+    lexer self = {front, tokens, front->module.source, 1, 0};
     for (;;) {
-        const char *start = at = skip(at, BLANK);
-        unsigned kind;
-        uint32_t value = 1;
-        if (is(*at, LETTER)) {
-            at = skip(at + 1, LETTER | DIGIT);
-        name:
-            if ((unsigned char)*at >= 0x80)
-                at = skip_unicode_name(front, at);
-            value = intern(front, table, start, (size_t)(at - start));
-            kind = BD_MIN(value, BD_TOKEN_NAME);
-        } else {
-            switch (*at++) {
-            case ',': kind = BD_TOKEN_COMMA; break;
-            case '@': kind = BD_TOKEN_AT; break;
-            case '~': kind = BD_TOKEN_TILDE; break;
-            case '}': kind = BD_TOKEN_CLOSE_BRACE; break;
-            case '{': kind = BD_TOKEN_OPEN_BRACE, top = 0; break;
-            case ';': kind = BD_TOKEN_SEMICOLON, top = 0; break;
-            case ':': kind = BD_TOKEN_COLON, top = 0; break;
-            case '(': kind = BD_TOKEN_OPEN_PAREN, value = top, top = count; break;
-            case '[': kind = BD_TOKEN_OPEN_BRACKET, value = top, top = count; break;
-            case ')': kind = BD_TOKEN_CLOSE_PAREN, top = tokens[drop_candidates(tokens, top)].value; break;
-            case ']': kind = BD_TOKEN_CLOSE_BRACKET, top = tokens[drop_candidates(tokens, top)].value; break;
-            case '.':
-                kind = BD_TOKEN_DOT;
-                if (!is(*at, DIGIT))
-                    break;
-                // fall through
-            // clang-format off
-            case '0': case '1': case '2': case '3': case '4': case '5': case '6': case '7': case '8': case '9':
-                // clang-format on
-                at = skip_number(front, start, &kind);
-                value = (uint32_t)(at - start);
-                break;
-            case '/':
-                if (*at == '/' || *at == '*') {
-                    at = *at == '/' ? skip_line_comment(front, at) : skip_block_comment(front, start);
-                    continue;
-                }
-                kind = BD_TOKEN_SLASH;
-                goto compound;
-            case '*': kind = BD_TOKEN_STAR; goto compound;
-            case '%': kind = BD_TOKEN_PERCENT; goto compound;
-            case '+': kind = BD_TOKEN_PLUS; goto compound;
-            case '^': kind = BD_TOKEN_XOR; goto compound;
-            case '-':
-                kind = BD_TOKEN_MINUS;
-                if (*at != '>')
-                    goto compound;
-                kind = BD_TOKEN_ARROW, value = 2, at++;
-                break;
-            case '&':
-            case '|':
-                kind = *start == '&' ? BD_TOKEN_AND : BD_TOKEN_OR;
-                if (*at != *start)
-                    goto compound;
-                kind = *start == '&' ? BD_TOKEN_AND_AND : BD_TOKEN_OR_OR, value = 2, at++;
-                top = drop_candidates(tokens, top);
-                break;
-            case '!':
-                kind = operator_or_assignment(&at, BD_TOKEN_BANG, BD_TOKEN_NOT_EQUAL);
-                value = (uint32_t)(at - start);
-                break;
-            case '=':
-                kind = operator_or_assignment(&at, BD_TOKEN_ASSIGN, BD_TOKEN_EQUAL);
-                value = (uint32_t)(at - start);
-                top = kind == BD_TOKEN_ASSIGN ? 0 : top;
-                break;
-            case '<':
-                if (*at == '<') {
-                    kind = BD_TOKEN_SHIFT_LEFT, at++;
-                    goto compound;
-                }
-                kind = operator_or_assignment(&at, BD_TOKEN_LESS, BD_TOKEN_LESS_EQUAL);
-                value = (uint32_t)(at - start);
-                if (kind == BD_TOKEN_LESS && tokens[count - 1].kind <= BD_TOKEN_NAME)
-                    value = top, top = count;
-                break;
-            case '>':
-                if (tokens[top].kind == BD_TOKEN_LESS) {
-                    tokens[top].kind = BD_TOKEN_OPEN_TEMPLATE;
-                    kind = BD_TOKEN_CLOSE_TEMPLATE, top = tokens[top].value;
-                    break;
-                }
-                if (*at == '>') {
-                    kind = BD_TOKEN_SHIFT_RIGHT, at++;
-                    goto compound;
-                }
-                kind = operator_or_assignment(&at, BD_TOKEN_GREATER, BD_TOKEN_GREATER_EQUAL);
-                value = (uint32_t)(at - start);
-                break;
-            compound:
-                kind = operator_or_assignment(&at, kind, BD_TOKEN_COMPOUND_ASSIGN);
-                value = (uint32_t)(at - start);
-                top = kind == BD_TOKEN_COMPOUND_ASSIGN ? 0 : top;
-                break;
-            default:
-                if (start == source + front->module.source_size)
-                    return count;
-                at = skip_unicode_blank(front, start);
-                if (at == start)
-                    goto name;
+        const char *start = self.at = skip(self.at, BLANK);
+        if (!is(*start, LETTER)) {
+            if (scan_punctuation(&self))
+                continue;
+            if (is(*start, DIGIT) || *start == '.') {
+                scan_number(&self);
                 continue;
             }
+            if (offset_of(front, start) == front->module.source_size)
+                return self.count;
+            if ((self.at = skip_unicode_blank(front, start)) != start)
+                continue;
         }
-        tokens[count++] = (bd_token){kind & 0xff, (uint32_t)(start - source) & 0xffffff, value};
-        front->token_counts[kind]++;
+        const char *end = skip(start, LETTER | DIGIT);
+        if ((unsigned char)*end >= 0x80)
+            end = skip_unicode_name(front, end);
+        const uint32_t symbol = intern(front, table, start, (size_t)(end - start));
+        add(&self, BD_MIN(symbol, BD_TOKEN_NAME), end, symbol);
     }
 }
 
