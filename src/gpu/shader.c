@@ -29,11 +29,19 @@ static bool check_extensions(bd_gpu *gpu, const bd_module *module) {
     return true;
 }
 
-// WebGPU's words give a line of the composed source, as `wgsl:LINE:COLUMN`.
+// WebGPU's words give a line of the composed source after a box's corner, as `NAME:LINE:COLUMN`.
+// The name is `wgsl` for a fault in parsing, and the module's label for one in validation.
+static unsigned long refused_line(const char *mark) {
+    const char *at = mark + strcspn(mark, "\n");
+    for (int colons = 0; at > mark && colons < 2;)
+        colons += *--at == ':';
+    return strtoul(at + 1, NULL, 10);
+}
+
 static bool report_refusal(bd_gpu *gpu, const bd_module *module, const char *refusal) {
-    static const char MARK[] = " wgsl:", CAUSE[] = "error: ";
+    static const char MARK[] = "\xe2\x94\x8c", CAUSE[] = "error: ";
     const char *mark = strstr(refusal, MARK), *cause = strstr(refusal, CAUSE);
-    const unsigned long line = mark ? strtoul(mark + strlen(MARK), NULL, 10) : 0;
+    const unsigned long line = mark ? refused_line(mark) : 0;
     if (line == 0 || !cause || cause > mark)
         return bd_raise(gpu, BD_ERROR_SHADER, "%s: WebGPU refused the shader: %s", module->name, refusal);
     const bd_origin origin = bd_module_origin(module, (uint32_t)line);
