@@ -34,7 +34,7 @@ list(APPEND folders src/cli)
 if(BINDERY_TESTS)
   find_package(cmocka CONFIG REQUIRED)
   enable_testing()
-  list(APPEND folders examples bench bench/reflect bench/draws bench/features fuzz
+  list(APPEND folders examples bench bench/reflect bench/draws bench/features bench/view fuzz
        tests/support tests/base tests/wgsl tests/codegen tests/gpu tests/safety tests/batch tests/app tests/cli
        tests/viewer tests/examples tests/docs tests/package)
 endif()
