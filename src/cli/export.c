@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void describe(bd_text *help) {
     bd_text_add(
@@ -26,10 +27,24 @@ static void describe(bd_text *help) {
                 "  bindery export triangle.wgsl -o page.html --set 'uniforms.offset=sin(t)*0.35,0'\n");
 }
 
+static bool is_same_file(const char *one, const char *other) {
+    const bd_file_stamp first = bd_os_file_stamp(one), second = bd_os_file_stamp(other);
+    return first.modified && memcmp(&first, &second, sizeof first) == 0;
+}
+
+static bool spares_inputs(const bd_scene *scene, const char *path) {
+    bool replaces = false;
+    for (size_t i = 0; i < scene->module->origin_count; i++)
+        replaces |= is_same_file(scene->module->origins[i].file, path);
+    for (size_t i = 0; i < scene->resource_count; i++)
+        replaces |= scene->resources[i].file && is_same_file(scene->resources[i].file, path);
+    return !replaces || bd_cli_fail(path, "the page would replace a file that it is made from; name another");
+}
+
 static bool write_page(const bd_request *request, double time, const char *path) {
     bd_scene *scene = bd_scene_create(request, false);
     bd_text script = bd_output_create(), page = bd_output_create();
-    bool written = scene && bd_scene_write_script(scene, time, &script);
+    bool written = scene && spares_inputs(scene, path) && bd_scene_write_script(scene, time, &script);
     if (written) {
         bd_page_write(bd_os_file_name(request->shader.path), &script, &page);
         written = bd_cli_write(&page, request->shader.path, path);

@@ -286,12 +286,6 @@ static bool plan_draw(bd_scene *scene, const bd_step *draw) {
                               "'%s' needs a vertex buffer, which only a program can give; work it out from "
                               "@builtin(vertex_index), or read it from a storage buffer",
                               vertex->inputs[i].name);
-    for (size_t i = 0; i < vertex->binding_count; i++)
-        if (bd_binding_is_written(vertex->bindings[i]))
-            return bd_fail_at(module, vertex->bindings[i]->place,
-                              "the vertex stage cannot use '%s', because it is writable; declare a read-only "
-                              "variable in the same slot, and use that",
-                              vertex->bindings[i]->name);
     const bd_wish vertices = find_draw_wish(scene, draw, BD_OPTION_VERTICES),
                   instances = find_draw_wish(scene, draw, BD_OPTION_INSTANCES),
                   topology = find_draw_wish(scene, draw, BD_OPTION_TOPOLOGY),

@@ -17,8 +17,8 @@ enum { LONGEST_LINE = 1 << 20, MOST_SCREENSHOTS = 10000 };
 static const bd_allocator heap = {0};
 
 typedef struct viewer {
-    bd_app_desc desc;
     bd_app *app;
+    bd_message title;
     bd_request request;
     bd_watch watch;
     bd_scene *first_scene; // Between `prepare` and `start`.
@@ -104,7 +104,10 @@ static void take_line(viewer *self, const char *line) {
 
 static void read_input(viewer *self) {
     bd_text *typed = &self->typed;
-    self->input_ended = !bd_os_read_input(typed);
+    for (size_t size = SIZE_MAX; !self->input_ended && typed->size != size && typed->size <= LONGEST_LINE;) {
+        size = typed->size;
+        self->input_ended = !bd_os_read_input(typed);
+    }
     if (self->input_ended)
         bd_text_add(typed, "\n");
     if (typed->size == 0)
@@ -196,7 +199,7 @@ static void draw(bd_frame *frame, const bd_input *input, void *user) {
 
 static bool prepare(void *user) {
     viewer *self = user;
-    self->desc.title = bd_os_file_name(self->request.shader.path);
+    bd_explain(&self->title, "%s - bindery view", bd_os_file_name(self->request.shader.path));
     self->first_scene = read_scene(self, false);
     self->changed = true;
     return self->first_scene != NULL;
@@ -228,24 +231,25 @@ static int run(viewer *self, int argc, char *const *argv) {
     for (size_t i = 0; i < BD_OPTION_KINDS; i++)
         flags[3 + i] =
             (bd_flag){bd_options_table[i].flag, bd_options_table[i].value, .help = bd_options_table[i].help};
-    self->desc = (bd_app_desc){.name = "bindery view",
-                               .usage = usage,
-                               .prepare = prepare,
-                               .start = start,
-                               .draw = draw,
-                               .stop = stop,
-                               .user = self,
-                               .app = &self->app,
-                               .argc = argc,
-                               .argv = argv,
-                               .flags = flags,
-                               .flag_count = BD_COUNT(flags),
-                               .device = {.optional_features = features,
-                                          .optional_feature_count = BD_COUNT(features),
-                                          .best_limits = true,
-                                          .on_error = print_error,
-                                          .user = self}};
-    return bd_app_run(&self->desc);
+    const bd_app_desc desc = {.title = self->title.text, // `prepare` fills it.
+                              .name = "bindery view",
+                              .usage = usage,
+                              .prepare = prepare,
+                              .start = start,
+                              .draw = draw,
+                              .stop = stop,
+                              .user = self,
+                              .app = &self->app,
+                              .argc = argc,
+                              .argv = argv,
+                              .flags = flags,
+                              .flag_count = BD_COUNT(flags),
+                              .device = {.optional_features = features,
+                                         .optional_feature_count = BD_COUNT(features),
+                                         .best_limits = true,
+                                         .on_error = print_error,
+                                         .user = self}};
+    return bd_app_run(&desc);
 }
 
 int bd_command_view(int argc, char **argv) {

@@ -77,18 +77,20 @@ static bool is_integer(bd_scalar scalar) {
     return scalar == BD_SCALAR_I32 || scalar == BD_SCALAR_U32 || scalar == BD_SCALAR_ABSTRACT_INT;
 }
 
-// What is written as a call that is also given the result's type: the integer operations that can
-// have no value, and the functions that depend on a sign or a width.
+// What is written as a call that is also given the result's type, because it depends on a sign, a
+// width or a precision.
 static const char *find_typed_function(const bd_term *term) {
     static const struct {
-        const char *name, *function;
-        bool for_reals;
-    } table[] = {{"/", "divide", false},       {"%", "remainder", false},
-                 {"<<", "shiftLeft", false},   {">>", "shiftRight", false},
-                 {"bitcast", "bitcast", true}, {"extractBits", "extractBits", false}};
+        const char *name, *for_integers, *for_reals;
+    } table[] = {{"/", "divide", NULL},
+                 {"%", "remainder", "realRemainder"},
+                 {"<<", "shiftLeft", NULL},
+                 {">>", "shiftRight", NULL},
+                 {"bitcast", "bitcast", "bitcast"},
+                 {"extractBits", "extractBits", NULL}};
     for (size_t i = 0; i < BD_COUNT(table); i++)
-        if (strcmp(term->name, table[i].name) == 0 && (table[i].for_reals || is_integer(term->scalar)))
-            return table[i].function;
+        if (strcmp(term->name, table[i].name) == 0)
+            return is_integer(term->scalar) ? table[i].for_integers : table[i].for_reals;
     return NULL;
 }
 

@@ -1,14 +1,10 @@
 // Drives headless Chromium through the DevTools protocol, over a pipe.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-
-export const browserPath = process.env.PATH.split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
-  .find(existsSync);
 
 const FLAGS = [
   "--headless", "--remote-debugging-pipe", "--no-first-run", "--disable-background-networking",
@@ -56,9 +52,9 @@ export class Browser {
   #lastId = 0;
   events = [];
 
-  constructor() {
+  constructor(program) {
     this.profile = mkdtempSync(join(tmpdir(), "bindery-browser-"));
-    this.process = spawn(browserPath, [...FLAGS, `--user-data-dir=${this.profile}`], {
+    this.process = spawn(program, [...FLAGS, `--user-data-dir=${this.profile}`], {
       stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
     });
     let text = "";

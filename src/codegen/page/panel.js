@@ -10,7 +10,7 @@ function element(tag, properties, ...children) {
 
 function formatNumber(number) {
   if (Number.isInteger(number) && Math.abs(number) < 1e10) return String(number);
-  return String(Number(Math.abs(number) < 0.001 ? number.toPrecision(1) : Math.abs(number) < 1 ? number.toFixed(3) : number.toPrecision(4)));
+  return String(Number(number.toPrecision(Math.abs(number) < 1 ? 3 : 4)));
 }
 
 const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -114,7 +114,8 @@ class Panel {
 
   control(name, field, knobs) {
     const inputs = element("div", { className: "inputs" }, ...this.inputs(field, knobs));
-    const label = element("span", { className: "name", title: `${field.path}: ${field.typeName}` }, name);
+    const pieces = name.split(/(?=[._])/).flatMap((piece) => [piece, element("wbr")]);
+    const label = element("span", { className: "name", title: `${field.path}: ${field.typeName}` }, ...pieces);
     const control = element("div", { className: "control" }, label, inputs);
     if (field.note) control.append(element("span", { className: "note" }, field.note));
     return control;

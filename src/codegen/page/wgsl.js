@@ -67,6 +67,7 @@ const wgsl = {
 
   divide: (a, b, type) => check(type(a / b) === a / b, a / b),
   remainder: (a, b, type) => a - b * wgsl.divide(a, b, type),
+  realRemainder: (a, b, type) => a - type(b * Math.trunc(type(a / b))),
   shiftRight: (a, b, type) => check(b < 32n || type === abstractInt, a >> b),
   shiftLeft: (a, b, type) => check((b < 32n || type === abstractInt) && type(a << b) === a << b, a << b),
   countOneBits: (x) => bitsOf(x).filter((bit) => bit === "1").length,

@@ -1,0 +1,5 @@
+bindery_test(test_expression SOURCES test_expression.c LINK bindery_codegen test_support)
+foreach(name IN ITEMS test_view test_view_window test_export)
+  bindery_test(${name} SOURCES ${name}.c LINK test_support)
+  add_dependencies(${name} bindery)
+endforeach()

@@ -1,0 +1,17 @@
+// What the tests of `view` and `export` share.
+#ifndef BD_TESTS_VIEWER_H
+#define BD_TESTS_VIEWER_H
+
+#include "support/support.h"
+
+#define BINDERY BD_PROGRAM("bindery")
+#define SHADER(name) SOURCE_DIR "/tests/viewer/shaders/" name ".wgsl"
+
+// The source of a fragment entry point that gives this colour.
+#define PAINT(color) "@fragment fn paint() -> @location(0) vec4f { return vec4f(" color ", 1); }\n"
+
+static inline const char *shader_of(const char *source) {
+    return bd_test_write(bd_test_folder(), "shader.wgsl", source);
+}
+
+#endif
