@@ -150,7 +150,7 @@ class Panel {
         const knobs = scalars.map((scalar, i) => this.knob(field.path + suffix(i), scalar));
         controls.append(this.control(shortName, field, knobs));
         scalars.forEach((scalar, i) => {
-          const cell = this.cell(i ? suffix(i) : shortName, field, scalar, shown);
+          const cell = this.cell(i ? suffix(i) : shortName.split(".").pop(), field, scalar, shown);
           this.rowOf(bytes, rows, scalar.offset).append(cell);
         });
         shown++;
