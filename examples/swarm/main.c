@@ -29,7 +29,8 @@ static swarm_Star star_at(uint32_t star, float time) {
     const float x = orbit * cosf(phase), y = 0.74f * orbit * sinf(phase);
 
     // Most are faint and wide, and add up to a haze. A few are sharp, and the rarest of those are pink.
-    const float rarity = chance(star, 3), warmth = 1 / (1 + 14 * orbit * orbit), pink = rarity > 0.997f;
+    const float rarity = chance(star, 3), warmth = 1 / (1 + 14 * orbit * orbit),
+                pink = rarity > 0.997f ? 1.0f : 0.0f;
     const float light = (rarity > 0.92f ? 0.8f : 0.07f) * (1.15f - spread * spread) * (1 - 0.8f * warmth);
     return (swarm_Star){.position = {x * cosf(turn) - y * sinf(turn), x * sinf(turn) + y * cosf(turn)},
                         .radius = rarity > 0.92f ? 0.0045f + 0.004f * pink : 0.02f,

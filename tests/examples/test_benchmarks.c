@@ -3,9 +3,11 @@
 
 #include "bench.h"
 
+static const char draws[] = BD_PROGRAM("bench_draws"), features[] = BD_PROGRAM("bench_features");
+
 static void every_way_of_drawing_gives_the_same_pixels(void **state) {
     (void)state;
-    const char *report = BD_SUCCEED(BD_PROGRAM("bench_draws"), "--count", "60", "--seconds", "0").out;
+    const char *report = BD_SUCCEED(draws, "--count", "60", "--seconds", "0").out;
     assert_contains(report, "| 60 | Multi-draw by hand |");
     assert_contains(report, "### lit_scene");
     assert_contains(report, "Every method drew the same pixels.");
@@ -13,14 +15,14 @@ static void every_way_of_drawing_gives_the_same_pixels(void **state) {
 
 static void every_feature_gives_the_bytes_of_bare_webgpu(void **state) {
     (void)state;
-    const char *report = BD_SUCCEED(BD_PROGRAM("bench_features"), "--count", "3", "--seconds", "0").out;
+    const char *report = BD_SUCCEED(features, "--count", "3", "--seconds", "0").out;
     assert_contains(report, "| 3 | bd_frame_stage |");
     assert_contains(report, "Every method gave the same bytes.");
 }
 
 static void names_choose_what_is_run(void **state) {
     (void)state;
-    const char *report = BD_SUCCEED(BD_PROGRAM("bench_features"), "empty", "--seconds", "0").out;
+    const char *report = BD_SUCCEED(features, "empty", "--seconds", "0").out;
     assert_contains(report, "### Empty frames");
     assert_null(strstr(report, "### Immediates"));
 }
@@ -29,7 +31,7 @@ static void a_bad_name_or_number_is_bad_usage(void **state) {
     (void)state;
     const char *const mistakes[] = {"nonesuch", "--count=0", "--count=1e9", "--seconds=soon", "--seconds=-1"};
     for (size_t i = 0; i < BD_COUNT(mistakes); i++) {
-        const bd_test_outcome outcome = BD_RUN(BD_PROGRAM("bench_draws"), mistakes[i]);
+        const bd_test_outcome outcome = BD_RUN(draws, mistakes[i]);
         assert_int_equal(outcome.status, 2);
         assert_contains(outcome.err, "see --help");
     }
