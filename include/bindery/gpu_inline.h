@@ -9,7 +9,10 @@
 extern "C" {
 #endif
 
-enum { BD_SHORTCUTS = 64 };
+enum {
+    BD_SHORTCUTS = 64,
+    BD_LARGEST_KEPT_VALUE = 64 << 10, // A larger one goes straight into the stream.
+};
 
 #define BD_NULL_MESH UINT64_C(2) // The `base` of a NULL draw, which is reported further down.
 
@@ -39,6 +42,13 @@ typedef struct bd_recorder {
     bd_shortcut shortcuts[BD_SHORTCUTS];
 } bd_recorder;
 
+// Where a value that is being set goes. Mapped memory is too slow to read, so beside the run's next
+// record it is kept for later draws. With no run the two are one, and after an error both are NULL.
+typedef struct bd_places {
+    unsigned char *kept, *record;
+} bd_places;
+
+BD_API bd_places bd_recorder_make_places(bd_pass pass, const bd_slot *slot);
 BD_API void bd_recorder_set_value(bd_pass pass, const bd_slot *slot, const void *value);
 BD_API void bd_recorder_draw(bd_pass pass, bd_mesh mesh);
 
@@ -55,22 +65,51 @@ static inline BD_ALWAYS_INLINE uint32_t bd_shortcut_index(const bd_slot *slot) {
                                              : (slot->group * 16 + slot->binding) % BD_SHORTCUTS;
 }
 
-static inline BD_ALWAYS_INLINE void bd_pass_set_value(bd_pass pass, const bd_slot *slot, const void *value) {
+static inline BD_ALWAYS_INLINE bd_places bd_recorder_find_places(bd_pass pass, const bd_slot *slot) {
     bd_recorder *recorder = pass.recorder;
-    if (BD_LIKELY(recorder && slot && value && slot->key && recorder->id == pass.id)) {
-        const uint32_t index = bd_shortcut_index(slot);
-        const bd_shortcut *shortcut = &recorder->shortcuts[index];
-        if (BD_LIKELY(shortcut->key == slot->key)) {
-            // Mapped memory is too slow to read, so the value is also kept where later draws find it.
-            unsigned char *kept = shortcut->value;
-            recorder->changed |= UINT64_C(1) << index;
-            if (recorder->batched >> index & 1)
-                memcpy(recorder->record + shortcut->record_offset, value, slot->min_size);
-            memcpy(kept, value, slot->min_size);
-            return;
+    const uint32_t index = bd_shortcut_index(slot);
+    if (!BD_LIKELY(recorder && recorder->id == pass.id && recorder->shortcuts[index].key == slot->key))
+        return bd_recorder_make_places(pass, slot);
+    const bd_shortcut *shortcut = &recorder->shortcuts[index];
+    recorder->changed |= UINT64_C(1) << index;
+    const bd_places places = {shortcut->value, BD_LIKELY(recorder->batched >> index & 1)
+                                                   ? recorder->record + shortcut->record_offset
+                                                   : shortcut->value};
+    return places;
+}
+
+static inline BD_ALWAYS_INLINE void bd_places_fill(bd_places places, const void *value, size_t size) {
+    size_t done = 0;
+#ifdef __GNUC__
+    // A value is usually built just before it is set. Read word by word, it never has to leave the
+    // registers; memcpy would store it in pieces and then stall on loading them as one.
+    typedef uint32_t __attribute__((may_alias, aligned(1))) word;
+    typedef uint32_t __attribute__((vector_size(16))) quad;
+    if (__builtin_constant_p(size) && size <= 256) {
+        const word *words = (const word *)value;
+#pragma GCC unroll 16
+        for (size_t i = 0; i < size / 16; i++) {
+            const quad four = {words[i * 4], words[i * 4 + 1], words[i * 4 + 2], words[i * 4 + 3]};
+            memcpy(places.record + i * 16, &four, 16);
+            memcpy(places.kept + i * 16, &four, 16);
         }
+        done = size / 16 * 16;
     }
-    bd_recorder_set_value(pass, slot, value);
+#endif
+    if (places.record != places.kept)
+        memcpy(places.record + done, (const char *)value + done, size - done);
+    memcpy(places.kept + done, (const char *)value + done, size - done);
+}
+
+static inline BD_ALWAYS_INLINE void bd_pass_set_value(bd_pass pass, const bd_slot *slot, const void *value) {
+    // For a generated setter, all of this is known when it is compiled.
+    if (!value || !slot || !slot->key || slot->min_size > BD_LARGEST_KEPT_VALUE) {
+        bd_recorder_set_value(pass, slot, value);
+        return;
+    }
+    const bd_places places = bd_recorder_find_places(pass, slot);
+    if (BD_LIKELY(places.kept))
+        bd_places_fill(places, value, slot->min_size);
 }
 
 static inline BD_ALWAYS_INLINE void bd_recorder_repeat(bd_pass pass, bd_mesh mesh) {

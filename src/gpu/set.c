@@ -4,9 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-// A larger value goes straight into the stream, and is copied once.
-enum { LARGEST_KEPT_VALUE = 64 << 10 };
-
 void bd_lanes_absorb(bd_pass_state *pass, uint64_t shortcuts) {
     for (; shortcuts; shortcuts &= shortcuts - 1) {
         bd_lane *lane = pass->shortcut_lanes[bd_lowest_bit(shortcuts)];
@@ -69,7 +66,7 @@ static bool resize_value(bd_gpu *gpu, bd_lane *lane, size_t size) {
 // gets another, which is slower to set but batches all the same.
 static void grant_shortcut(bd_gpu *gpu, bd_lane *lane) {
     bd_pass_state *pass = &gpu->pass;
-    if (lane->shortcut_bit || lane->slot.tail_stride || lane->slot.min_size > LARGEST_KEPT_VALUE ||
+    if (lane->shortcut_bit || lane->slot.tail_stride || lane->slot.min_size > BD_LARGEST_KEPT_VALUE ||
         pass->shortcuts_used == UINT64_MAX)
         return;
     uint32_t index = bd_shortcut_index(&lane->slot);
@@ -81,14 +78,13 @@ static void grant_shortcut(bd_gpu *gpu, bd_lane *lane) {
     gpu->recorder.shortcuts[index] = (bd_shortcut){.key = lane->slot.key, .value = lane->value};
 }
 
-// Says that `lane->value` has new contents.
+// Says that `lane->value` has new contents, or is about to.
 static void publish(bd_gpu *gpu, bd_lane *lane) {
     join_pass(gpu, lane);
     grant_shortcut(gpu, lane);
     if (!lane->shortcut_bit)
         change_state(gpu, lane, BD_LANE_KEPT);
     gpu->recorder.changed |= lane->shortcut_bit;
-    bd_run_carry(gpu, lane->shortcut_bit & gpu->recorder.batched);
 }
 
 static bool check_array_size(bd_gpu *gpu, const bd_slot *slot, uint64_t size) {
@@ -99,10 +95,34 @@ static bool check_array_size(bd_gpu *gpu, const bd_slot *slot, uint64_t size) {
                             bd_describe_slot(gpu, slot).text, size, gpu->limits.maxStorageBufferBindingSize);
 }
 
+static bool takes_values(bd_gpu *gpu, const bd_slot *slot) {
+    return slot->space != BD_SPACE_HANDLE ||
+           bd_raise_in_pass(gpu, BD_ERROR_WRONG_RESOURCE, "%s takes a texture or a sampler, not a value",
+                            bd_describe_slot(gpu, slot).text);
+}
+
+static bd_places make_places(bd_gpu *gpu, bd_lane *lane, size_t size) {
+    const bd_recorder *recorder = &gpu->recorder;
+    if (!resize_value(gpu, lane, size))
+        return (bd_places){0};
+    publish(gpu, lane);
+    if (!(lane->shortcut_bit & recorder->batched))
+        return (bd_places){lane->value, lane->value};
+    return (bd_places){lane->value, recorder->record +
+                                        recorder->shortcuts[bd_lowest_bit(lane->shortcut_bit)].record_offset};
+}
+
+bd_places bd_recorder_make_places(bd_pass pass, const bd_slot *slot) {
+    bd_gpu *gpu = bd_pass_enter(pass, "a setter");
+    bd_lane *lane = gpu ? bd_lane_find(gpu, slot) : NULL;
+    const bd_places places =
+        lane && takes_values(gpu, slot) ? make_places(gpu, lane, slot->min_size) : (bd_places){0};
+    if (lane && !places.kept)
+        change_state(gpu, lane, BD_LANE_FAILED);
+    return places;
+}
+
 static bool store_value(bd_gpu *gpu, bd_lane *lane, const bd_slot *slot, const void *value, uint64_t size) {
-    if (slot->space == BD_SPACE_HANDLE)
-        return bd_raise_in_pass(gpu, BD_ERROR_WRONG_RESOURCE, "%s takes a texture or a sampler, not a value",
-                                bd_describe_slot(gpu, slot).text);
     if (size < slot->min_size)
         return bd_raise_in_pass(
             gpu, BD_ERROR_TOO_SMALL,
@@ -112,16 +132,15 @@ static bool store_value(bd_gpu *gpu, bd_lane *lane, const bd_slot *slot, const v
     if (!value)
         return bd_raise_in_pass(gpu, BD_ERROR_BAD_ARGUMENT, "%s was given a NULL value",
                                 bd_describe_slot(gpu, slot).text);
-    if (size > LARGEST_KEPT_VALUE) {
+    if (size > BD_LARGEST_KEPT_VALUE) {
         change_state(gpu, lane, BD_LANE_FAILED);
         lane->value_size = 0;
         return check_array_size(gpu, slot, size) && bd_lane_stream(gpu, lane, value, (size_t)size);
     }
-    if (!resize_value(gpu, lane, (size_t)size))
-        return false;
-    memcpy(lane->value, value, (size_t)size);
-    publish(gpu, lane);
-    return true;
+    const bd_places places = make_places(gpu, lane, (size_t)size);
+    if (places.kept)
+        bd_places_fill(places, value, (size_t)size);
+    return places.kept != NULL;
 }
 
 // With `count` NULL, the value has the slot's least size.
@@ -136,7 +155,7 @@ static void set_value(bd_pass pass, const bd_slot *slot, const void *value, cons
         !count || slot->tail_stride ||
         bd_raise_in_pass(gpu, BD_ERROR_WRONG_RESOURCE, "%s has no runtime-sized array; use bd_pass_set_value",
                          bd_describe_slot(gpu, slot).text);
-    if (!suits || !store_value(gpu, lane, slot, value, size))
+    if (!suits || !takes_values(gpu, slot) || !store_value(gpu, lane, slot, value, size))
         change_state(gpu, lane, BD_LANE_FAILED);
 }
 
@@ -158,7 +177,7 @@ static bool prepare_for_field(bd_gpu *gpu, bd_lane *lane, const bd_field *field)
         return bd_raise_in_pass(
             gpu, BD_ERROR_LIMIT,
             "%s was set whole with more than %d bytes, so no part of it can be changed; keep it in a buffer",
-            bd_describe_slot(gpu, slot).text, LARGEST_KEPT_VALUE);
+            bd_describe_slot(gpu, slot).text, BD_LARGEST_KEPT_VALUE);
     if (!has_value)
         lane->value_size = 0;
     uint64_t size = BD_MAX(lane->value_size, slot->min_size);
@@ -187,6 +206,7 @@ void bd_pass_set_path(bd_pass pass, const bd_shader *handle, const char *path, c
         return;
     if (bd_field_write(&field, lane->value, lane->value_size, numbers, count, &why)) {
         publish(gpu, lane);
+        bd_run_carry(gpu, lane->shortcut_bit & gpu->recorder.batched);
     } else {
         bd_raise_in_pass(gpu, BD_ERROR_BAD_VALUE, "'%s': %s", path, why.text);
         change_state(gpu, lane, BD_LANE_FAILED);
