@@ -55,6 +55,8 @@ function(bindery_program name)
   target_link_libraries(${name} PRIVATE ${arg_LINK})
   if(CMAKE_C_FLAGS MATCHES "-fsanitize=[a-z,]*address")
     target_sources(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests/support/leaks.c")
+    # The sanitizer makes every dlopen its own, and only the older kind of run path then finds the Vulkan loader.
+    target_link_options(${name} PRIVATE LINKER:--disable-new-dtags)
   endif()
 endfunction()
 

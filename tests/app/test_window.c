@@ -112,7 +112,11 @@ static void mistakes_do_not_close_the_window_but_a_lost_device_does(void **state
     for (const char *const *deed = BD_LIST("draw-nothing", "leave-a-pass-open", "misuse-webgpu"); *deed;
          deed++)
         assert_contains(BD_SUCCEED(probe, *deed, "--log", "--frames", "8").out, "frame 7 ");
-    const bd_test_outcome lost = BD_RUN(probe, "lose-the-device", "--at", "2", "--frames", "100");
+
+    // The surface of a lost device cannot be released.
+    const bd_test_outcome lost =
+        bd_test_run(&(bd_test_command){BD_LIST(probe, "lose-the-device", "--at", "2", "--frames", "100"),
+                                       .environment = BD_LIST("ASAN_OPTIONS=detect_leaks=0")});
     expect_failure(lost, 1, "DEVICE_LOST");
     assert_contains(lost.out, "stop errors=");
 }
@@ -139,6 +143,8 @@ static bd_test_outcome run_under_weston(const char *screenshot, const char *chan
         BD_LIST(probe, "draw", "--frames", "12", "--at", "9", "--screenshot", screenshot),
         .environment = BD_LIST(runtime, "WAYLAND_DISPLAY=probe", "XDG_SESSION_TYPE", change)});
     bd_test_stop(compositor);
+    if (outcome.status != 0)
+        fputs(outcome.err, stderr);
     return outcome;
 }
 

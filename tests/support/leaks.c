@@ -1,13 +1,14 @@
 // Goes into every program of a build with AddressSanitizer, so that the leaks it reports are ours.
 #include <bindery/base.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer's runtime looks for this name.
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer's runtime looks for these names.
 BD_API const char *__lsan_default_suppressions(void);
 BD_API const char *__lsan_default_options(void);
 BD_API int dlclose(void *library);
 
 const char *__lsan_default_suppressions(void) {
-    return "leak:libLLVM\n";
+    // The last two belong to the library that draws title bars on Wayland.
+    return "leak:libLLVM\nleak:libfontconfig\nleak:libdbus-1\n";
 }
 
 const char *__lsan_default_options(void) {
