@@ -14,11 +14,14 @@ static bd_gpu *refuse(const bd_gpu_desc *desc, bd_error_code code, const char *m
 
 bool bd_device_lives(bd_gpu *gpu) {
     if (bd_native_aborts() && !gpu->lost) {
-        // The cheapest call that a lost device refuses.
+        // The cheapest call that a lost device refuses. While an equal layout lives, it spares the driver.
         bd_guard_begin(gpu);
-        wgpuBindGroupLayoutRelease(
-            wgpuDeviceCreateBindGroupLayout(gpu->device, &(WGPUBindGroupLayoutDescriptor){0}));
+        WGPUBindGroupLayout layout =
+            wgpuDeviceCreateBindGroupLayout(gpu->device, &(WGPUBindGroupLayoutDescriptor){0});
         bd_guard_end(gpu);
+        if (gpu->probe)
+            wgpuBindGroupLayoutRelease(gpu->probe);
+        gpu->probe = layout;
     }
     return !gpu->lost;
 }
@@ -87,6 +90,7 @@ void bd_gpu_destroy(bd_gpu *gpu) {
     bd_free(&gpu->allocator, gpu->layouts.buckets, gpu->layouts.capacity * sizeof(bd_link *));
     if (gpu->last_encoder)
         wgpuCommandEncoderRelease(gpu->last_encoder);
+    BD_RELEASE(gpu, BindGroupLayout, gpu->probe);
     wgpuQueueRelease(gpu->queue);
     wgpuDeviceRelease(gpu->device);
     if (gpu->instance)

@@ -40,6 +40,7 @@ struct bd_gpu {
     uint32_t target_width, target_height;
     WGPUCommandEncoder encoder;
     WGPUCommandEncoder last_encoder; // Takes the commands once the device is lost, and is never finished.
+    WGPUBindGroupLayout probe;       // From the last time that the device was asked whether it lives.
     bool users_encoder;
     bool uploaded;                    // bd_frame_upload has been called.
     bool spoiled;                     // Part of the recording is missing, so none of it is encoded.
