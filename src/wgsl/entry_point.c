@@ -218,8 +218,8 @@ static void reflect_workgroup_size(bd_front *front, const bd_declaration *functi
         if (axis >= attribute->argument_count)
             continue;
         const bd_value value = bd_evaluate(front, attribute->arguments[axis]);
-        if (value.flags & BD_VALUE_OVERRIDDEN && value.type && bd_is_integer(value.type->scalar) &&
-            value.type->kind == BD_TYPE_SCALAR) {
+        if (value.flags & BD_VALUE_OVERRIDDEN && value.kind == BD_VALUE_NUMBERS &&
+            bd_is_integer(value.type->scalar) && value.type->kind == BD_TYPE_SCALAR) {
             entry_point->workgroup_size_overridden = true;
             entry_point->workgroup_size[axis] =
                 value.flags & BD_VALUE_UNSET ? 0 : (uint32_t)BD_MAX(value.numbers[0].integer, 0);

@@ -178,7 +178,7 @@ static bd_value evaluate_operation(bd_front *front, const bd_node *node, bd_valu
         if (i > 0 || node->kind != BD_NODE_CALL)
             bd_require_numbers(front, &operands[i]);
         // Converting walks down a type's arrays.
-        bd_spend(front, operands[i].type ? 4u * bd_facts(operands[i].type)->depth : 0);
+        bd_spend(front, operands[i].kind == BD_VALUE_NUMBERS ? 4u * bd_facts(operands[i].type)->depth : 0);
         flags |= operands[i].flags;
         opaque |= operands[i].kind == BD_VALUE_OPAQUE;
     }

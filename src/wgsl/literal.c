@@ -49,9 +49,10 @@ static double read_real(const char *at, const char *end, bool hex) {
     if (count == 0)
         return 0;
     // Both operands are exact, so the one rounding is right.
-    if (!hex && count <= 15 && labs(scale) < (long)BD_COUNT(powers)) {
+    const size_t power = (size_t)labs(scale);
+    if (!hex && count <= 15 && power < BD_COUNT(powers)) {
         const double whole = (double)read_integer(digits, digits + count, 10);
-        return scale < 0 ? whole / powers[-scale] : whole * powers[scale];
+        return scale < 0 ? whole / powers[power] : whole * powers[power];
     }
     text[0] = '0';
     text[1] = hex ? 'x' : '0';

@@ -115,7 +115,8 @@ bool bd_module_find_field(const bd_module *module, const char *path, bd_field *f
 
 // ---- Values ------------------------------------------------------------------------------------
 
-// A visit to each scalar of a field in order. With neither `out` nor `read` it only checks `written`.
+// A visit to each scalar of a field in order. It reads if there is no `written`, and only checks if there is
+// no `out`.
 typedef struct transfer {
     const double *written;
     double *read;
@@ -142,14 +143,15 @@ static bool check_number(const transfer *self, const bd_type *type) {
 
 // WebGPU's buffers are little-endian.
 static bool transfer_scalar(transfer *self, const bd_type *type, size_t offset) {
-    uint32_t bits = self->out ? bd_scalar_to_bits(type->scalar, self->written[self->index]) : 0;
-    if (self->out) {
-        for (uint32_t i = 0; i < type->size; i++)
-            self->out[offset + i] = (unsigned char)(bits >> 8 * i);
-    } else if (self->read) {
+    if (!self->written) {
+        uint32_t bits = 0;
         for (uint32_t i = 0; i < type->size; i++)
             bits |= (uint32_t)self->in[offset + i] << 8 * i;
         self->read[self->index] = bd_scalar_from_bits(type->scalar, bits);
+    } else if (self->out) {
+        const uint32_t bits = bd_scalar_to_bits(type->scalar, self->written[self->index]);
+        for (uint32_t i = 0; i < type->size; i++)
+            self->out[offset + i] = (unsigned char)(bits >> 8 * i);
     } else if (!check_number(self, type)) {
         return false;
     }

@@ -8,7 +8,7 @@ static bd_value evaluate_initializer(bd_front *front, const bd_declaration *decl
     const bd_type *type = declaration->type ? bd_evaluate_type(front, declaration->type) : NULL;
     bd_value value = bd_evaluate(front, declaration->initializer);
     bd_require_numbers(front, &value);
-    bd_spend(front, value.type ? 4u * bd_facts(value.type)->depth : 0);
+    bd_spend(front, value.kind == BD_VALUE_NUMBERS ? 4u * bd_facts(value.type)->depth : 0);
     if (type)
         value = bd_convert(front, value, type);
     else if (declaration->kind == BD_DECLARATION_VAR || declaration->kind == BD_DECLARATION_OVERRIDE)

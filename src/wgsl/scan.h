@@ -15,9 +15,9 @@ static inline uint64_t bd_load_bytes(const char *text) {
            (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
 }
 
-// Up to eight bytes, of which `size` count. It must not be 0.
+// Up to eight bytes, of which `size` count.
 static inline uint64_t bd_load_head(const char *text, size_t size) {
-    return bd_load_bytes(text) & UINT64_MAX >> (size < 8 ? 64 - 8 * size : 0);
+    return bd_load_bytes(text) & ~(size < 8 ? UINT64_MAX << 8 * size : 0);
 }
 
 // Sets the top bit of each byte that equals `byte`, and no other bit.
@@ -34,7 +34,7 @@ static inline uint32_t bd_count_lines(const char *text, size_t size) {
     uint32_t count = 0;
     for (; size > 8; text += 8, size -= 8)
         count += bd_count_marks(bd_mark_equal(bd_load_bytes(text), '\n'));
-    return size > 0 ? count + bd_count_marks(bd_mark_equal(bd_load_head(text, size), '\n')) : 0;
+    return count + bd_count_marks(bd_mark_equal(bd_load_head(text, size), '\n'));
 }
 
 static inline uint32_t bd_name_hash(const char *text, size_t size) {

@@ -3,7 +3,7 @@
 enum { BD_STAGE_ANY };
 
 // Each macro quotes its own argument: passed on, `bool` or `NULL` would be expanded first.
-#define ROW(spelling, meaning) .text = spelling, .size = sizeof(spelling) - 1, .role = BD_ROLE_##meaning
+#define ROW(spelling, meaning) .text = {spelling}, .size = sizeof(spelling) - 1, .role = BD_ROLE_##meaning
 #define KEYWORD(name, token) [BD_WORD_##name] = {ROW(#name, NONE)},
 #define CONTEXT_NAME(name) [BD_WORD_##name] = {ROW(#name, NONE)},
 #define RESERVED(name) [BD_WORD_##name] = {ROW(#name, RESERVED)},

@@ -150,9 +150,7 @@ static void line_ends_marks_and_paths_change_nothing(void **state) {
 
 static void utf16_is_named_as_the_cause(void **state) {
     (void)state;
-    const char *const texts[] = {"\xff\xfe"
-                                 "f\0n\0",
-                                 "\xfe\xff\0f\0n", "f\0n\0 \0", "\0f\0n\0 "};
+    const char *const texts[] = {"\xff\xfen\0n\0", "\xfe\xff\0f\0n", "f\0n\0 \0", "\0f\0n\0 "};
     for (size_t i = 0; i < BD_COUNT(texts); i++)
         assert_refused(&(bd_module_desc){.source = texts[i], .source_size = 6}, "UTF-16");
     assert_refused(&(bd_module_desc){.source = "// ab\0c", .source_size = 7}, "NUL byte");
