@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const bd_allocator heap = {0};
 
@@ -158,8 +157,8 @@ bd_module *bd_cli_load(const bd_module_desc *desc) {
 
 static bool holds(const char *path, const bd_text *output) {
     // The size comes first, because reading a pipe or a terminal would wait.
-    struct stat status;
-    if (stat(path, &status) != 0 || (uint64_t)status.st_size != output->size)
+    const bd_file_stamp stamp = bd_os_file_stamp(path);
+    if (!stamp.modified || stamp.size != output->size)
         return false;
     bd_text old = {0};
     const bool same = bd_file_read(path, output->size, &old) == 0 && old.size == output->size &&
