@@ -62,20 +62,34 @@ static bool resize_value(bd_gpu *gpu, bd_lane *lane, size_t size) {
     return true;
 }
 
-// A slot's own shortcut is the only one that the inline setter tries. A slot that finds it taken
-// gets another, which is slower to set but batches all the same.
+static void seat(bd_gpu *gpu, bd_lane *lane, unsigned index, bool changed) {
+    lane->shortcut_bit = UINT64_C(1) << index;
+    gpu->pass.shortcuts_used |= lane->shortcut_bit;
+    gpu->pass.shortcut_lanes[index] = lane;
+    gpu->recorder.shortcuts[index] = (bd_shortcut){.key = lane->slot.key, .value = lane->value};
+    gpu->recorder.changed =
+        (gpu->recorder.changed & ~lane->shortcut_bit) | (changed ? lane->shortcut_bit : 0);
+}
+
+// The inline setter tries only a slot's own shortcut, for which shaders with other types in that slot
+// compete. The one being set takes it, and the loser gets a spare: slower to set, but batched all the same.
 static void grant_shortcut(bd_gpu *gpu, bd_lane *lane) {
     bd_pass_state *pass = &gpu->pass;
-    if (lane->shortcut_bit || lane->slot.tail_stride || lane->slot.min_size > BD_LARGEST_KEPT_VALUE ||
-        pass->shortcuts_used == UINT64_MAX)
+    const unsigned own = bd_shortcut_index(&lane->slot);
+    if (lane->slot.tail_stride || lane->slot.min_size > BD_LARGEST_KEPT_VALUE ||
+        (!lane->shortcut_bit && pass->shortcuts_used == UINT64_MAX))
         return;
-    uint32_t index = bd_shortcut_index(&lane->slot);
-    while (pass->shortcuts_used >> index & 1)
-        index = (index + BD_SHORTCUTS - 1) % BD_SHORTCUTS;
-    lane->shortcut_bit = UINT64_C(1) << index;
-    pass->shortcuts_used |= lane->shortcut_bit;
-    pass->shortcut_lanes[index] = lane;
-    gpu->recorder.shortcuts[index] = (bd_shortcut){.key = lane->slot.key, .value = lane->value};
+    if (!lane->shortcut_bit) {
+        unsigned spare = own;
+        while (pass->shortcuts_used >> spare & 1)
+            spare = (spare + BD_SHORTCUTS - 1) % BD_SHORTCUTS;
+        seat(gpu, lane, spare, true);
+    }
+    if (pass->shortcut_lanes[own] != lane && !pass->run.variant) {
+        seat(gpu, pass->shortcut_lanes[own], bd_lowest_bit(lane->shortcut_bit),
+             gpu->recorder.changed >> own & 1);
+        seat(gpu, lane, own, true);
+    }
 }
 
 // Says that `lane->value` has new contents, or is about to.
