@@ -46,8 +46,10 @@ static bd_device *open_device(void) {
 
 static void start(contender *self, const bench_method *method, const void *job, bd_device *shared) {
     bd_device *device = method->own_device ? open_device() : shared;
-    bd_gpu *gpu = bd_gpu_create(
-        &(bd_gpu_desc){.device = device->device, .instance = device->instance, .on_error = on_error});
+    bd_gpu *gpu = bd_gpu_create(&(bd_gpu_desc){.device = device->device,
+                                               .instance = device->instance,
+                                               .adapter = device->adapter,
+                                               .on_error = on_error});
     const bd_texture target =
         bd_texture_create(gpu, &(bd_texture_desc){.width = BENCH_SIDE, .height = BENCH_SIDE});
     *self = (contender){.method = method,

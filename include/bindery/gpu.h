@@ -40,7 +40,10 @@ enum {
 typedef struct bd_gpu_desc {
     WGPUDevice device;     // Bindery takes a reference, and leaves its callbacks alone.
     WGPUInstance instance; // Needed for blocking reads, except on wgpu-native.
-    WGPUAdapter adapter;   // The device's. With it, batching avoids the faults of old software drivers.
+
+    // The device's. Without it, batching assumes an old software driver, and leaves alone the fragment
+    // stages whose derivatives depend on a changing uniform.
+    WGPUAdapter adapter;
     WGPUTextureFormat target_format; // Of the default target. Default: RGBA8Unorm.
 
     // Hears every error, inside the faulty call, and must not call Bindery. Default: each distinct

@@ -63,7 +63,7 @@ bd_gpu *bd_gpu_create(const bd_gpu_desc *desc) {
     wgpuDeviceGetLimits(device, &gpu->limits);
     gpu->immediate_limit = bd_native_immediate_limit(device);
     gpu->has_multi_draw = bd_native_has_multi_draw(device);
-    gpu->helpers_read_zeros = desc->adapter && bd_native_helpers_read_zeros(desc->adapter);
+    gpu->helpers_read_zeros = bd_native_helpers_read_zeros(desc->adapter);
     gpu->filters_float32 = wgpuDeviceHasFeature(device, WGPUFeatureName_Float32Filterable);
     if (!bd_device_lives(gpu))
         return bd_gpu_destroy(gpu), NULL;

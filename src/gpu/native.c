@@ -121,7 +121,7 @@ static unsigned long software_release(WGPUAdapter adapter) {
 
 // Lavapipe 22.3 does, and 26.2 does not. The releases between them are taken to.
 bool bd_native_helpers_read_zeros(WGPUAdapter adapter) {
-    const unsigned long release = software_release(adapter);
+    const unsigned long release = adapter ? software_release(adapter) : 1;
     return release > 0 && release < 26;
 }
 

@@ -32,7 +32,8 @@ bool bd_native_aborts(void);
 void bd_native_lock_scopes(WGPUDevice device);
 void bd_native_unlock_scopes(WGPUDevice device);
 
-// Whether the helper invocations at a triangle's edge read zeros from storage buffers.
+// Whether the helper invocations at a triangle's edge read zeros from storage buffers. Those of
+// an unknown adapter, which is NULL, may.
 bool bd_native_helpers_read_zeros(WGPUAdapter adapter);
 
 // The bytes of immediates that the device offers; 0 if it has none.
