@@ -1,0 +1,1 @@
+struct Terrain { height: f32 }
