@@ -98,8 +98,10 @@ static const bd_type *with_scalar(bd_front *front, uint32_t token, const bd_type
 bd_value bd_convert(bd_front *front, bd_value value, const bd_type *type) {
     if (value.type == type)
         return value;
-    // The structs that frexp and modf return have no name to convert to.
-    if (value.kind == BD_VALUE_OPAQUE || bd_has_trait(type, BD_TRAIT_OPAQUE))
+    // Each call of frexp or modf makes a struct type of its own, so those cannot be compared.
+    const bd_type *held = bd_innermost(type);
+    if (value.kind == BD_VALUE_OPAQUE || bd_has_trait(type, BD_TRAIT_OPAQUE) ||
+        (held->kind == BD_TYPE_STRUCT && !bd_facts(held)->declaration))
         return (bd_value){.token = value.token};
     const bd_scalar from = bd_leaf_scalar(value.type), to = bd_leaf_scalar(type);
     if (!same_shape(value.type, type) || !scalar_converts(from, to))

@@ -56,9 +56,10 @@ uint32_t bd_require_integer(bd_front *front, const bd_value *value, uint32_t lea
     if (value->flags & BD_VALUE_OVERRIDDEN)
         bd_fail(front, value->token, "%s cannot depend on an override; use a 'const'", what);
     const int64_t integer = value->numbers[0].integer;
-    if (integer < least || integer > UINT32_MAX)
-        bd_fail(front, value->token, "%s must be from %u to 4294967295, but is %lld", what, (unsigned)least,
-                (long long)integer);
+    const int64_t most = value->type->scalar == BD_SCALAR_U32 ? UINT32_MAX : INT32_MAX;
+    if (integer < least || integer > most)
+        bd_fail(front, value->token, "%s must be from %u to %lld, but is %lld", what, (unsigned)least,
+                (long long)most, (long long)integer);
     if (value->flags & BD_VALUE_BEYOND_NAGA)
         bd_note_fold(front, argument_start(front, value->token), *value);
     return (uint32_t)integer;

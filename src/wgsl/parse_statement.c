@@ -129,6 +129,7 @@ static void parse_jump(bd_parser *parser, bool allowed, const char *fault) {
 static void parse_return(bd_parser *parser) {
     const uint32_t keyword = bd_here(parser);
     parse_jump(parser, !parser->in_continuing, "");
+    parser->returned = true;
     const bool has_value = !bd_sees(parser, BD_TOKEN_SEMICOLON);
     if (has_value)
         bd_parse_expression(parser);
@@ -310,6 +311,11 @@ void bd_parse_body(bd_parser *parser, bd_declaration *function) {
             i - function->fields.first;
     parse_statement_attributes(parser);
     function->body = bd_here(parser);
+    parser->returned = false;
     parse_block(parser, NULL);
+    if (function->type && !parser->returned)
+        bd_fail(parser->front, bd_here(parser) - 1,
+                "'%.*s' has a return type but never returns a value; add 'return'",
+                BD_SPELL(parser->front, function->name));
     leave_scope(parser, outer);
 }

@@ -20,7 +20,7 @@ typedef struct bd_parser {
 
     uint32_t local_count, top_local, scope_start;
     bd_declaration *function, *last_constant;
-    bool unreachable, in_loop, can_break, can_continue, in_continuing;
+    bool returned, unreachable, in_loop, can_break, can_continue, in_continuing;
 } bd_parser;
 
 // Where an attribute may stand.

@@ -87,9 +87,9 @@ static unsigned apply_layout_attributes(bd_front *front, const bd_typed_name *fi
                     "@size(%u) is less than the %u bytes that %s takes; raise it or remove it",
                     (unsigned)bytes, (unsigned)member->size, member->type->name);
         if (aligns && bytes < member->align)
-            traits |= BD_TRAIT_UNDERALIGNED;
-        else
-            *(aligns ? &member->align : &member->size) = bytes;
+            bd_fail(front, value.token, "@align(%u) is less than the %u that %s needs; raise it or remove it",
+                    (unsigned)bytes, (unsigned)member->align, member->type->name);
+        *(aligns ? &member->align : &member->size) = bytes;
     }
     return traits;
 }
@@ -148,22 +148,6 @@ static const bd_typed_name *find_culprit(const bd_front *front, const bd_type *t
     return NULL;
 }
 
-static void refuse_underaligned(bd_front *front, const bd_type *type) {
-    if (!bd_has_trait(type, BD_TRAIT_UNDERALIGNED))
-        return;
-    type = bd_innermost(type);
-    const bd_typed_name *fields = bd_fields_of(front, type);
-    for (size_t i = 0; i < type->member_count; i++) {
-        const bd_type *held = type->members[i].type;
-        refuse_underaligned(front, held);
-        const bd_attribute *align = bd_find_attribute(front, fields[i].attributes, BD_WORD_align);
-        const bd_value value = align ? bd_evaluate(front, align->arguments[0]) : (bd_value){0};
-        if (value.kind == BD_VALUE_NUMBERS && value.numbers[0].integer < held->align)
-            bd_fail(front, value.token, "@align(%d) is less than the %u that %s needs; raise it or remove it",
-                    (int)value.numbers[0].integer, (unsigned)held->align, held->name);
-    }
-}
-
 // What each address space cannot hold.
 static void check_store_type(bd_front *front, const bd_declaration *variable) {
     enum { UNIFORM = 1, STORAGE = 2, IMMEDIATE = 4, PRIVATE = 8, WORKGROUP = 16, ALL = 31 };
@@ -198,7 +182,6 @@ static void check_store_type(bd_front *front, const bd_declaration *variable) {
                     BD_SPELL(front, variable->name), bans[i].what, BD_SPELL(front, token), bans[i].mend);
         }
     }
-    refuse_underaligned(front, type);
     if (bd_has_trait(type, BD_TRAIT_ATOMIC) && variable->access != BD_ACCESS_READ_WRITE)
         bd_fail(front, variable->name, "'%.*s' holds an atomic, so it must be var<storage, read_write>",
                 BD_SPELL(front, variable->name));
@@ -360,8 +343,13 @@ static const bd_type *resolve_plain_value(bd_front *front, bd_range attributes, 
 
 // An entry point's header is evaluated with its inputs and outputs.
 static void resolve_plain_header(bd_front *front, const bd_declaration *function) {
-    for (uint32_t i = function->fields.first; i < function->fields.end; i++)
-        resolve_plain_value(front, front->typed_names[i].attributes, front->typed_names[i].type);
+    for (uint32_t i = function->fields.first; i < function->fields.end; i++) {
+        const bd_typed_name *parameter = &front->typed_names[i];
+        const bd_type *type = resolve_plain_value(front, parameter->attributes, parameter->type);
+        if (bd_has_trait(type, BD_TRAITS_UNCONSTRUCTIBLE & ~(BD_TRAIT_HANDLE | BD_TRAIT_POINTER)))
+            bd_fail(front, parameter->name, "%s cannot be passed by value; use its variable directly",
+                    type->name);
+    }
     if (function->type &&
         bd_has_trait(resolve_plain_value(front, function->result_attributes, function->type),
                      BD_TRAITS_UNCONSTRUCTIBLE))

@@ -13,10 +13,9 @@ typedef enum bd_trait {
     BD_TRAIT_OVERRIDE_COUNT = 16,
     BD_TRAIT_HANDLE = 32,
     BD_TRAIT_POINTER = 64,
-    BD_TRAIT_OPAQUE = 128,       // A type, count, size or alignment that Bindery cannot work out.
-    BD_TRAIT_UNDERALIGNED = 256, // A member whose @align is less than its type needs.
-    BD_TRAIT_F16 = 512,
-    BD_TRAIT_WIDE_ATOMIC = 1024,
+    BD_TRAIT_OPAQUE = 128, // A type, count, size or alignment that Bindery cannot work out.
+    BD_TRAIT_F16 = 256,
+    BD_TRAIT_WIDE_ATOMIC = 512,
     BD_TRAITS_SHAREABLE = BD_TRAIT_ATOMIC | BD_TRAIT_RUNTIME_COUNT | BD_TRAIT_F16 | BD_TRAIT_WIDE_ATOMIC,
     BD_TRAITS_UNCONSTRUCTIBLE = BD_TRAIT_ATOMIC | BD_TRAIT_RUNTIME_COUNT | BD_TRAIT_OVERRIDE_COUNT |
                                 BD_TRAIT_HANDLE | BD_TRAIT_POINTER,

@@ -163,12 +163,10 @@ static void check_stage(bd_front *front, const bd_entry_point *entry_point, cons
     if (variable->space == BD_WORD_workgroup && entry_point->stage != BD_STAGE_COMPUTE)
         bd_fail(front, variable->name, "only a compute shader can use var<workgroup>, but '%s' uses '%.*s'",
                 entry_point->name, BD_SPELL(front, variable->name));
-    if (variable->space == BD_WORD_storage && variable->access != BD_ACCESS_READ &&
-        entry_point->stage == BD_STAGE_VERTEX)
-        bd_fail(
-            front, variable->name,
-            "the vertex shader '%s' cannot use '%.*s', which is read_write; declare it var<storage, read>",
-            entry_point->name, BD_SPELL(front, variable->name));
+    if (variable->binding && variable->access != BD_ACCESS_READ && entry_point->stage == BD_STAGE_VERTEX)
+        bd_fail(front, variable->name,
+                "the vertex shader '%s' cannot use '%.*s', which is writable; give it the access mode 'read'",
+                entry_point->name, BD_SPELL(front, variable->name));
 }
 
 // `keys` holds the declarations of the variables and overrides that the entry point reaches.

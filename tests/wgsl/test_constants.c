@@ -182,7 +182,8 @@ static void faults_name_their_cause(void **state) {
 static void constant_that_cannot_be_held_fails_only_at_the_host(void **state) {
     (void)state;
     bd_module *module =
-        reflect("const huge = array<u32, 100000000>(); const part = huge[1] + 1; const plain = 2;");
+        reflect("const huge = array<u32, 100000000>(); const part = huge[1] + 1; const plain = 2;"
+                "const parts = array(frexp(1.5), frexp(2.5));");
     assert_int_equal(module->constant_count, 1);
     assert_string_equal(module->constants[0].name, "plain");
     bd_module_destroy(module);

@@ -193,6 +193,13 @@ static void invalid_shaders_name_their_fault(void **state) {
         {"alias A = A;", "defined by itself"},
         {"const a = 1; enable f16;", "before every declaration"},
         {"fn f() { _ = 1h; }", "enable f16"},
+        {"fn f() -> f32 {}", "never returns"},
+        {"fn f(a: array<f32>) {}", "by value"},
+        {"struct S { @align(4) a: vec3f }", "less than the 16"},
+        {"struct S { @size(2147483648) a: f32 }", "to 2147483647"},
+        {"@group(0) @binding(0) var t: texture_storage_2d<r32float, write>; @vertex fn f() -> "
+         "@builtin(position) vec4f { _ = t; return vec4f(); }",
+         "which is writable"},
         {"fn f() { break; }", "in a loop"},
         {"fn f() { loop { continuing { return; } } }", "'continuing'"},
         {"fn f() { switch 1 { case 1 {} } }", "exactly one 'default'"},
