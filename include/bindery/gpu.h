@@ -152,7 +152,8 @@ typedef struct bd_range {
 
 BD_API bd_buffer bd_buffer_create(bd_gpu *gpu, const bd_buffer_desc *desc);
 
-// Takes a reference. The buffer must stay unmapped and undestroyed while Bindery uses it.
+// Takes a reference. The buffer must stay unmapped and undestroyed while Bindery uses it. One that has a
+// handle already gives that handle again, which then lasts until it is destroyed once more.
 BD_API bd_buffer bd_buffer_import(bd_gpu *gpu, WGPUBuffer buffer, const char *label);
 BD_API void bd_buffer_destroy(bd_gpu *gpu, bd_buffer buffer);
 BD_API WGPUBuffer bd_buffer_raw(bd_gpu *gpu, bd_buffer buffer);
@@ -211,7 +212,7 @@ typedef struct bd_texture_info {
 
 BD_API bd_texture bd_texture_create(bd_gpu *gpu, const bd_texture_desc *desc);
 
-// Takes a reference.
+// As bd_buffer_import.
 BD_API bd_texture bd_texture_import(bd_gpu *gpu, WGPUTexture texture, const char *label);
 
 // Part of a texture, usable wherever a texture is. It ends when either of them is destroyed.

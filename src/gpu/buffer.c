@@ -158,8 +158,12 @@ bd_buffer bd_buffer_create(bd_gpu *gpu, const bd_buffer_desc *desc) {
 }
 
 bd_buffer bd_buffer_import(bd_gpu *gpu, WGPUBuffer raw, const char *label) {
-    bd_buffer_object *buffer =
-        bd_accepts(gpu, raw, __func__) ? bd_object_create(gpu, BD_KIND_BUFFER, label) : NULL;
+    if (!bd_accepts(gpu, raw, __func__))
+        return (bd_buffer){0};
+    const bd_object *known = bd_exposed_share(gpu, raw);
+    if (known)
+        return (bd_buffer){known->id};
+    bd_buffer_object *buffer = bd_object_create(gpu, BD_KIND_BUFFER, label);
     if (!buffer)
         return (bd_buffer){0};
     wgpuBufferAddRef(raw);

@@ -12,10 +12,14 @@ static void forget_destroyed(bd_exposed *exposed) {
     exposed->objects.count = kept;
 }
 
+static bd_raw raw_of(const bd_object *object) {
+    return object->kind == BD_KIND_BUFFER
+               ? (bd_raw){((const bd_buffer_object *)object)->raw, BD_RAW_Buffer}
+               : (bd_raw){((const bd_texture_object *)object)->raw, BD_RAW_Texture};
+}
+
 static bd_suspect suspect_of(const bd_object *object) {
-    bd_suspect suspect = {.raw = object->kind == BD_KIND_BUFFER
-                                     ? (bd_raw){((const bd_buffer_object *)object)->raw, BD_RAW_Buffer}
-                                     : (bd_raw){((const bd_texture_object *)object)->raw, BD_RAW_Texture}};
+    bd_suspect suspect = {.raw = raw_of(object)};
     memcpy(suspect.label, object->label, sizeof suspect.label);
     return suspect;
 }
@@ -30,11 +34,20 @@ bool bd_object_expose(bd_gpu *gpu, bd_object *object) {
         return bd_raise_memory(gpu);
 
     // An early write is a use too, which had no need to be noted until now.
-    const void *raw = suspect_of(object).raw.handle;
+    const void *raw = raw_of(object).handle;
     for (size_t i = 0; i < gpu->uploads.copies[BD_ORDER_EARLY].count; i++)
         if (gpu->uploads.copies[BD_ORDER_EARLY].items[i].to == raw)
             object->submission = gpu->submission;
     return object->exposed = true;
+}
+
+bd_object *bd_exposed_share(bd_gpu *gpu, const void *raw) {
+    for (size_t i = 0; i < gpu->exposed.objects.count; i++) {
+        const bd_reference known = gpu->exposed.objects.items[i];
+        if (known.object->id == known.id && raw_of(known.object).handle == raw)
+            return known.object->other_holders++, known.object;
+    }
+    return NULL;
 }
 
 void bd_exposed_depart(bd_gpu *gpu, const bd_object *object) {

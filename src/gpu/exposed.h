@@ -19,6 +19,10 @@ typedef struct bd_exposed {
 // For a buffer, or the root of a texture. False after an error.
 bool bd_object_expose(bd_gpu *gpu, bd_object *object);
 
+// The object that has this raw handle already, now with one more holder; or NULL. Were there two objects,
+// neither would see the hazards and the order of writes that come from using the other.
+bd_object *bd_exposed_share(bd_gpu *gpu, const void *raw);
+
 // Comes just before the object is destroyed.
 void bd_exposed_depart(bd_gpu *gpu, const bd_object *object);
 

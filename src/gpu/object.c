@@ -137,7 +137,9 @@ void bd_object_destroy(bd_gpu *gpu, void *any) {
 
 void bd_object_destroy_handle(bd_gpu *gpu, bd_kind kind, uint64_t id) {
     bd_object *object = gpu && id ? bd_object_find(gpu, kind, id, "a destroy call") : NULL;
-    if (object) {
+    if (object && object->other_holders > 0) {
+        object->other_holders--;
+    } else if (object) {
         bd_pass_distrust(gpu);
         bd_object_destroy(gpu, object);
     }

@@ -32,6 +32,8 @@ typedef struct bd_object {
     bd_kind kind;
     bool cached;  // A cached bind group may hold it.
     bool exposed; // The user has its raw handle, and may use it unseen.
+    uint32_t
+        other_holders; // How many destroy calls it outlasts, one for each time that it was imported again.
     uint32_t index;
     uint64_t former_id;
     struct bd_object *next_free;
@@ -44,11 +46,12 @@ typedef struct bd_reference {
     uint64_t id;
 } bd_reference;
 
-#define BD_RAW_TYPES(X)                                                                                     \
-    X(BindGroup)                                                                                            \
-    X(BindGroupLayout)                                                                                      \
-    X(Buffer) X(ComputePipeline) X(PipelineLayout) X(QuerySet) X(RenderPipeline) X(Sampler) X(ShaderModule) \
-        X(Texture) X(TextureView)
+#define BD_RAW_TYPES(X)                                                                                      \
+    X(BindGroup)                                                                                             \
+    X(BindGroupLayout)                                                                                       \
+    X(Buffer)                                                                                                \
+    X(ComputePipeline) X(PipelineLayout) X(QuerySet) X(RenderPipeline) X(Sampler) X(ShaderModule) X(Texture) \
+        X(TextureView)
 
 #define BD_RAW_ENUMERATOR(Type) BD_RAW_##Type,
 typedef enum bd_raw_type { BD_RAW_TYPES(BD_RAW_ENUMERATOR) } bd_raw_type;

@@ -306,8 +306,12 @@ bd_texture bd_texture_create(bd_gpu *gpu, const bd_texture_desc *desc) {
 }
 
 bd_texture bd_texture_import(bd_gpu *gpu, WGPUTexture raw, const char *label) {
-    bd_texture_object *texture =
-        bd_accepts(gpu, raw, __func__) ? create_root(gpu, label, wgpuTextureGetFormat(raw)) : NULL;
+    if (!bd_accepts(gpu, raw, __func__))
+        return (bd_texture){0};
+    const bd_object *known = bd_exposed_share(gpu, raw);
+    if (known)
+        return (bd_texture){known->id};
+    bd_texture_object *texture = create_root(gpu, label, wgpuTextureGetFormat(raw));
     if (!texture)
         return (bd_texture){0};
     const WGPUTextureDimension dimension = wgpuTextureGetDimension(raw);
