@@ -159,13 +159,16 @@ static bool bind_raw_group(bd_gpu *gpu, uint32_t index, const bd_layout *layout)
         if (offset % align != 0)
             return bd_raise_in_draw(
                 gpu, BD_ERROR_MISALIGNED,
-                "@group(%u) @binding(%u) has a dynamic offset of %u, but the device needs a multiple of %u",
+                "@group(%u) @binding(%u) has a dynamic offset of %u, but the device needs a multiple of %u; "
+                "space the values that far apart",
                 index, entry->raw.binding, offset, align);
     }
     if (count != group->offset_count)
-        return bd_raise_in_draw(gpu, BD_ERROR_LAYOUT_MISMATCH,
-                                "group %u was given %zu dynamic offsets, but its layout has %zu", index,
-                                group->offset_count, count);
+        return bd_raise_in_draw(
+            gpu, BD_ERROR_LAYOUT_MISMATCH,
+            "group %u was given %zu dynamic offsets, but its layout has %zu; give one for each "
+            "entry with .hasDynamicOffset",
+            index, group->offset_count, count);
     gpu->pass.groups[index].cached = NULL;
     record_group(gpu, index, group->raw, group->first_word, count);
     return true;

@@ -66,8 +66,13 @@ bd_span bd_buffer_span(bd_gpu *gpu, bd_range range, WGPUBufferUsage usage, uint6
     else if (code == BD_ERROR_MISALIGNED)
         bd_raise_in_pass(gpu, code,
                          "%s needs an offset that is a multiple of %" PRIu64
-                         ", but the offset in buffer \"%s\" is %" PRIu64,
+                         ", but the offset in buffer \"%s\" is %" PRIu64 "; round it to that multiple",
                          user, align, label, range.offset);
+    else if (range.size == 0)
+        bd_raise_in_pass(gpu, code,
+                         "%s was given offset %" PRIu64 ", but buffer \"%s\" ends at %" PRIu64
+                         "; use a lower offset",
+                         user, range.offset, label, buffer->size);
     else
         bd_raise_in_pass(gpu, code,
                          "%s was given %" PRIu64 " bytes at offset %" PRIu64
@@ -83,7 +88,7 @@ uint64_t bd_span_copy_size(bd_gpu *gpu, bd_span span, const char *user) {
         return padded;
     return bd_raise_in_pass(gpu, BD_ERROR_MISALIGNED,
                             "%s needs a size that is a multiple of 4, but was given %" PRIu64
-                            " bytes of buffer \"%s\"",
+                            " bytes of buffer \"%s\"; round it up",
                             user, span.size, span.buffer->object.label);
 }
 

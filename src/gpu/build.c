@@ -88,8 +88,9 @@ static bool fill_constant(bd_gpu *gpu, bd_build *build, const bd_module *module,
             continue;
         if (!fits(override->type->scalar, given->value))
             return bd_raise(gpu, BD_ERROR_BAD_VALUE,
-                            "pipeline \"%s\": override '%s' is %s, which cannot hold %g", build->label,
-                            given->name, override->type->name, given->value);
+                            "pipeline \"%s\": override '%s' is %s, which cannot hold %g; give it "
+                            "a value of that type",
+                            build->label, given->name, override->type->name, given->value);
         // WebGPU knows an override that has an @id only by that number.
         enum { ID_SIZE = 12 };
         char *id = override->has_id ? BD_BUILD_NEW(gpu, build, char, ID_SIZE) : NULL;

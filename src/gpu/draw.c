@@ -22,8 +22,9 @@ static bool check_reach(bd_gpu *gpu, const bd_build *build, bd_mesh mesh, uint64
         return false;
     if (indexed && end > pass->index_limit)
         return bd_raise_in_draw(gpu, BD_ERROR_OUT_OF_RANGE,
-                                "it needs %" PRIu64 " indices, but buffer \"%s\" holds %" PRIu64, end,
-                                pass->indices.buffer.object->label, pass->index_limit);
+                                "it needs %" PRIu64 " indices, but buffer \"%s\" holds %" PRIu64
+                                "; draw fewer, or set a larger range",
+                                end, pass->indices.buffer.object->label, pass->index_limit);
     if (!indexed && end > pass->vertex_limit)
         return bd_pass_fail_vertex_range(gpu, build, false, end);
     return instance_end <= pass->instance_limit || bd_pass_fail_vertex_range(gpu, build, true, instance_end);

@@ -62,7 +62,7 @@ static WGPUCommandBuffer finish(bd_gpu *gpu, WGPUCommandEncoder encoder) {
     bd_guard_begin(gpu);
     WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, NULL);
     wgpuCommandEncoderRelease(encoder);
-    const char *refusal = bd_guard_end(gpu);
+    const char *refusal = bd_guard_end_in_one_line(gpu);
     if (refusal)
         bd_raise(gpu, BD_ERROR_WEBGPU, "WebGPU refused the frame's commands, so they are dropped: %s",
                  refusal);

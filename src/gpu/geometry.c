@@ -182,7 +182,7 @@ bool bd_pass_fail_vertex_range(bd_gpu *gpu, const bd_build *build, bool per_inst
             return bd_raise_in_draw(gpu, BD_ERROR_OUT_OF_RANGE,
                                     "it needs %" PRIu64
                                     " %s, but buffer \"%s\", which feeds '%s', holds %" PRIu64
-                                    " of %u bytes each",
+                                    " of %u bytes each; draw fewer, or set a larger range",
                                     end, unit, geometry->buffer.object->label, need->input,
                                     count_vertices(geometry, need), need->stride);
     }

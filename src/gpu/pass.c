@@ -130,7 +130,8 @@ void bd_pass_end(bd_pass pass) {
                           : gpu->pass.label_depth ? "bd_pass_pop_label"
                                                   : NULL;
     if (missing)
-        bd_raise_in_pass(gpu, BD_ERROR_UNBALANCED, "it ended before %s was called", missing);
+        bd_raise_in_pass(gpu, BD_ERROR_UNBALANCED,
+                         "it ended with no call of %s; make that call before bd_pass_end", missing);
     bd_pass_close(gpu);
 }
 

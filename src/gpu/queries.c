@@ -63,8 +63,8 @@ WGPUQuerySet bd_queries_raw(bd_gpu *gpu, bd_queries handle) {
 static bool check_range(bd_gpu *gpu, const bd_queries_object *queries, uint32_t first, uint32_t count) {
     return (first <= queries->count && count <= queries->count - first) ||
            bd_raise_in_pass(gpu, BD_ERROR_OUT_OF_RANGE,
-                            "%u queries from %u reach past the %u of query set \"%s\"", count, first,
-                            queries->count, queries->object.label);
+                            "%u queries from %u reach past the %u of query set \"%s\"; make it larger", count,
+                            first, queries->count, queries->object.label);
 }
 
 bool bd_queries_claim(bd_gpu *gpu, bd_queries_object *queries, WGPUQueryType type, uint32_t first,
@@ -104,8 +104,9 @@ bool bd_frame_resolve_queries(bd_frame *frame, bd_queries handle, uint32_t first
         return false;
     if (span.size < count * sizeof(uint64_t))
         return bd_raise(
-            gpu, BD_ERROR_TOO_SMALL, "%u queries of \"%s\" take %zu bytes, but buffer \"%s\" has %" PRIu64,
-            count, queries->object.label, count * sizeof(uint64_t), span.buffer->object.label, span.size);
+            gpu, BD_ERROR_TOO_SMALL,
+            "%u queries of \"%s\" take %zu bytes, but buffer \"%s\" has %" PRIu64 "; make it larger", count,
+            queries->object.label, count * sizeof(uint64_t), span.buffer->object.label, span.size);
     // On Vulkan, the device waits for ever for a query that was never written.
     for (uint32_t i = first; i < first + count && !queries->object.exposed; i++)
         if (!queries->writes[i].pass)

@@ -105,11 +105,12 @@ bool bd_readback_take(bd_gpu *gpu, bd_readback handle, void *data, size_t size) 
     if (!readback)
         return false;
     const uint64_t needed = readback->row_bytes * readback->rows;
-    const bool arrived =
-        (size >= needed || bd_raise(gpu, BD_ERROR_TOO_SMALL,
-                                    "the readback of \"%s\" has %" PRIu64 " bytes, but there is room for %zu",
-                                    readback->object.label, needed, size)) &&
-        wait_for(gpu, readback) && bd_device_lives(gpu);
+    const bool arrived = (size >= needed ||
+                          bd_raise(gpu, BD_ERROR_TOO_SMALL,
+                                   "the readback of \"%s\" has %" PRIu64 " bytes, but there is room for %zu; "
+                                   "give it more",
+                                   readback->object.label, needed, size)) &&
+                         wait_for(gpu, readback) && bd_device_lives(gpu);
     if (arrived) {
         const char *bytes =
             wgpuBufferGetConstMappedRange(readback->chunk.buffer, 0, (size_t)readback->chunk.size);

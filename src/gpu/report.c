@@ -106,9 +106,9 @@ bool bd_accepts(bd_gpu *gpu, const void *argument, const char *call) {
 
 bool bd_check_enum(bd_gpu *gpu, uint64_t value, uint64_t last, const char *label, const char *field) {
     return value <= last || bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
-                                     "\"%s\": .%s is %" PRIu64
+                                     "the .%s of \"%s\" is %" PRIu64
                                      ", which is none of its values; use an enumerator, or 0 for the default",
-                                     label, field, value);
+                                     field, label, value);
 }
 
 // ---- Guards ------------------------------------------------------------------------------------
@@ -168,8 +168,26 @@ const char *bd_guard_end(bd_gpu *gpu) {
     return gpu->reporter.refusal;
 }
 
+const char *bd_guard_end_in_one_line(bd_gpu *gpu) {
+    const char *from = bd_guard_end(gpu);
+    if (!from)
+        return NULL;
+    if (strncmp(from, "In wgpu", 7) == 0 && strchr(from, '\n')) // It names a call that the user never made.
+        from = strchr(from, '\n');
+    char *line = gpu->reporter.refusal, *to = line;
+    for (from += strspn(from, " \n"); *from;) {
+        const size_t gap = *from == '\n' ? strspn(from, " \n") : 0;
+        if (gap > 1 && to[-1] != ':')
+            *to++ = ':';
+        *to++ = (char)(gap ? ' ' : *from);
+        from += BD_MAX(gap, 1);
+    }
+    *to = '\0';
+    return line;
+}
+
 bool bd_guard_passed(bd_gpu *gpu, const char *thing, const char *label) {
-    const char *refusal = bd_guard_end(gpu);
+    const char *refusal = bd_guard_end_in_one_line(gpu);
     return !refusal || bd_raise(gpu, gpu->out_of_device_memory ? BD_ERROR_OUT_OF_MEMORY : BD_ERROR_WEBGPU,
                                 "WebGPU refused %s \"%s\": %s", thing, label, refusal);
 }

@@ -41,6 +41,7 @@ bool bd_check_enum(bd_gpu *gpu, uint64_t value, uint64_t last, const char *label
 // which last until the next guard, or NULL if all went well.
 void bd_guard_begin(bd_gpu *gpu);
 const char *bd_guard_end(bd_gpu *gpu);
+const char *bd_guard_end_in_one_line(bd_gpu *gpu);
 
 // Ends a guard, and reports what it caught as a failure to make that thing.
 bool bd_guard_passed(bd_gpu *gpu, const char *thing, const char *label);

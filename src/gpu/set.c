@@ -105,7 +105,8 @@ static bool check_array_size(bd_gpu *gpu, const bd_slot *slot, uint64_t size) {
     return size <= gpu->limits.maxStorageBufferBindingSize ||
            bd_raise_in_pass(gpu, BD_ERROR_LIMIT,
                             "%s would have %" PRIu64
-                            " bytes, but the device's maxStorageBufferBindingSize is %" PRIu64,
+                            " bytes, but the device's maxStorageBufferBindingSize is %" PRIu64
+                            "; use fewer elements, or ask for a higher limit",
                             bd_describe_slot(gpu, slot).text, size, gpu->limits.maxStorageBufferBindingSize);
 }
 
@@ -212,7 +213,7 @@ void bd_pass_set_path(bd_pass pass, const bd_shader *handle, const char *path, c
     bd_field field;
     bd_message why;
     if (!bd_module_find_field(shader->program->module, path, &field, &why)) {
-        bd_raise_in_pass(gpu, BD_ERROR_UNKNOWN_NAME, "%s: %s", shader->program->module->name, why.text);
+        bd_raise_in_pass(gpu, BD_ERROR_UNKNOWN_NAME, "%s", why.text);
         return;
     }
     bd_lane *lane = bd_lane_of_binding(gpu, field.binding);

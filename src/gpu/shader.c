@@ -182,8 +182,7 @@ bd_slot bd_shader_slot(bd_gpu *gpu, const bd_shader *shader, const char *name) {
     bd_message why;
     const bd_binding *binding = bd_module_find_binding(found->program->module, name, &why);
     if (!binding)
-        return bd_raise(gpu, BD_ERROR_UNKNOWN_NAME, "%s: %s", found->program->module->name, why.text),
-               (bd_slot){0};
+        return bd_raise(gpu, BD_ERROR_UNKNOWN_NAME, "%s", why.text), (bd_slot){0};
     const bd_lane *lane = bd_lane_of_binding(gpu, binding);
     return lane ? lane->slot : (bd_slot){0};
 }

@@ -74,7 +74,8 @@ void bd_pass_begin_occlusion(bd_pass handle, uint32_t query) {
 void bd_pass_end_occlusion(bd_pass pass) {
     bd_gpu *gpu = bd_pass_enter_render(pass, __func__);
     if (gpu && (gpu->pass.in_query || bd_raise_in_pass(gpu, BD_ERROR_UNBALANCED,
-                                                       "bd_pass_end_occlusion came with no query open"))) {
+                                                       "bd_pass_end_occlusion came with no query open; call "
+                                                       "bd_pass_begin_occlusion first"))) {
         bd_pass_record(gpu, BD_COMMAND_END_OCCLUSION);
         gpu->pass.in_query = false;
     }
@@ -92,8 +93,10 @@ void bd_pass_push_label(bd_pass pass, const char *label) {
 
 void bd_pass_pop_label(bd_pass pass) {
     bd_gpu *gpu = bd_pass_enter(pass, __func__);
-    if (gpu && (gpu->pass.label_depth > 0 ||
-                bd_raise_in_pass(gpu, BD_ERROR_UNBALANCED, "bd_pass_pop_label came with no label pushed"))) {
+    if (gpu &&
+        (gpu->pass.label_depth > 0 ||
+         bd_raise_in_pass(gpu, BD_ERROR_UNBALANCED,
+                          "bd_pass_pop_label came with no label pushed; call bd_pass_push_label first"))) {
         bd_pass_record(gpu, BD_COMMAND_POP_LABEL);
         gpu->pass.label_depth--;
     }

@@ -36,7 +36,8 @@ static bd_page *add_page(bd_gpu *gpu, uint64_t needed) {
         BD_MIN(bd_chunk_size(BD_MAX(usual, needed)), gpu->limits.maxBufferSize & ~UINT64_C(15));
     if (needed > size)
         return bd_raise_in_pass(gpu, BD_ERROR_LIMIT,
-                                "%llu bytes cannot be streamed, for the device's maxBufferSize is %llu",
+                                "%llu bytes cannot be streamed, for the device's maxBufferSize is %llu; send "
+                                "them in parts",
                                 (unsigned long long)needed, (unsigned long long)gpu->limits.maxBufferSize),
                NULL;
     const bd_staged staged = bd_belt_take(gpu, size, 256);

@@ -257,8 +257,9 @@ static bool check_texture(bd_gpu *gpu, const bd_texture_desc *desc, const bd_tex
         texture->part.layers > limits->maxTextureArrayLayers)
         return bd_raise(
             gpu, BD_ERROR_LIMIT,
-            "texture \"%s\" is %u x %u x %u, but the device allows %u texels a side and %u layers", label,
-            texture->width, texture->height, texture->depth * texture->part.layers, largest,
+            "texture \"%s\" is %u x %u x %u, but the device allows %u texels a side and %u layers; "
+            "make it smaller, or ask for higher limits",
+            label, texture->width, texture->height, texture->depth * texture->part.layers, largest,
             limits->maxTextureArrayLayers);
     if (texture->part.mips > full_mip_count(texture))
         return bd_raise(

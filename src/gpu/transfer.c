@@ -21,8 +21,10 @@ static bd_box find_box(bd_gpu *gpu, const bd_region *region, WGPUTextureUsage us
     const bd_format *format = root->format;
     const char *label = texture->object.label;
     if (region->mip >= texture->part.mips)
-        return bd_raise(gpu, BD_ERROR_OUT_OF_RANGE, "%s was given level %u, but texture \"%s\" has %u", user,
-                        region->mip, label, texture->part.mips),
+        return bd_raise(gpu, BD_ERROR_OUT_OF_RANGE,
+                        "%s was given level %u, but texture \"%s\" has %u; levels count from 0, "
+                        "and .mips makes more",
+                        user, region->mip, label, texture->part.mips),
                (bd_box){0};
 
     // A level of a compressed texture is stored in whole blocks.
@@ -35,9 +37,9 @@ static bd_box find_box(bd_gpu *gpu, const bd_region *region, WGPUTextureUsage us
         bd_raise(
             gpu, BD_ERROR_OUT_OF_RANGE,
             "%s was given %u x %u x %u texels at (%u, %u, %u), but level %u of texture \"%s\" is %u x %u "
-            "x %u",
-            user, region->width, region->height, region->layers, region->x, region->y, region->layer,
-            region->mip, label, width, height, layers);
+            "x %u; keep the region inside it",
+            user, BD_MAX(region->width, 1), BD_MAX(region->height, 1), BD_MAX(region->layers, 1), region->x,
+            region->y, region->layer, region->mip, label, width, height, layers);
         return (bd_box){0};
     }
     const WGPUExtent3D extent = {region->width ? region->width : width - region->x,
@@ -130,7 +132,7 @@ bool bd_texture_upload(bd_gpu *gpu, const bd_region *region, const void *data, s
     if (size != rows * box.row_bytes)
         return bd_raise(gpu, size < rows * box.row_bytes ? BD_ERROR_TOO_SMALL : BD_ERROR_OUT_OF_RANGE,
                         "%u x %u x %u texels of texture \"%s\" (%s) take %" PRIu64
-                        " bytes, but the data's size is %zu",
+                        " bytes, but the data's size is %zu; give exactly that many, tightly packed",
                         box.extent.width, box.extent.height, box.extent.depthOrArrayLayers, label,
                         box.root->format->name, rows * box.row_bytes, size);
     bd_order order;
@@ -222,7 +224,7 @@ static bd_span span_for_box(bd_gpu *gpu, bd_range range, WGPUBufferUsage usage, 
         return span;
     bd_raise(gpu, BD_ERROR_TOO_SMALL,
              "%s needs %" PRIu64 " bytes for texture \"%s\", with rows %" PRIu64
-             " apart, but buffer \"%s\" has %" PRIu64,
+             " apart, but buffer \"%s\" has %" PRIu64 "; make it larger",
              call, needed, box->root->object.label, box->row_pitch, span.buffer->object.label, span.size);
     return (bd_span){0};
 }
