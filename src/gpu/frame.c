@@ -101,20 +101,21 @@ static bool submit(bd_gpu *gpu) {
     WGPUCommandBuffer commands[2];
     size_t count = 0;
     for (size_t i = 0; i < 2; i++) {
-        WGPUCommandBuffer finished = encoders[i] ? finish(gpu, encoders[i]) : NULL;
-        whole = whole && (usable || i == 0);
-        if (finished && whole)
-            commands[count++] = finished;
-        else if (finished)
-            wgpuCommandBufferRelease(finished);
-        whole = whole && (finished || !encoders[i]);
+        if (!encoders[i])
+            continue;
+        if (!whole || (i == 1 && !usable)) {
+            wgpuCommandEncoderRelease(encoders[i]);
+            continue;
+        }
+        whole = (commands[count] = finish(gpu, encoders[i])) != NULL;
+        count += whole;
     }
     gpu->tickets[gpu->submission % BD_IN_FLIGHT] =
         count && !gpu->lost ? bd_native_submit(gpu->queue, commands, count) : 0;
     for (size_t i = 0; i < count; i++)
         wgpuCommandBufferRelease(commands[i]);
     gpu->uploads.queued = 0;
-    return whole;
+    return whole && usable;
 }
 
 // What follows a submit: memory goes round again, and what is dead or idle is let go.
