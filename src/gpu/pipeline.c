@@ -145,12 +145,24 @@ static const bd_plan *find_plan(bd_gpu *gpu, bd_pipeline handle, const char *cal
     return pipeline ? &pipeline->build->plan : &NONE;
 }
 
+// wgpu-native aborts when a NULL pipeline is set, so the reason for one is reported.
+static const bd_plan *find_pipeline(bd_gpu *gpu, bd_pipeline handle, bool compute, const char *call) {
+    const bd_plan *plan = find_plan(gpu, handle, call);
+    if (plan->layout && (compute ? !plan->compute : !plan->render))
+        bd_raise(gpu, BD_ERROR_BAD_ARGUMENT, "%s does not fit pipeline \"%s\"; call bd_pipeline_raw%s", call,
+                 ((const bd_object *)bd_object_try(gpu, BD_KIND_PIPELINE, handle.id))->label,
+                 plan->render    ? ""
+                 : plan->compute ? "_compute"
+                                 : "_layout");
+    return plan;
+}
+
 WGPURenderPipeline bd_pipeline_raw(bd_gpu *gpu, bd_pipeline pipeline) {
-    return find_plan(gpu, pipeline, __func__)->render;
+    return find_pipeline(gpu, pipeline, false, __func__)->render;
 }
 
 WGPUComputePipeline bd_pipeline_raw_compute(bd_gpu *gpu, bd_pipeline pipeline) {
-    return find_plan(gpu, pipeline, __func__)->compute;
+    return find_pipeline(gpu, pipeline, true, __func__)->compute;
 }
 
 WGPUPipelineLayout bd_pipeline_raw_layout(bd_gpu *gpu, bd_pipeline pipeline) {
