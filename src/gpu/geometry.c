@@ -150,6 +150,19 @@ bool bd_pass_bind_vertices(bd_gpu *gpu, const bd_build *build) {
     return pass->vertices_checked = true;
 }
 
+static void record_indices(bd_gpu *gpu) {
+    const bd_pass_state *pass = &gpu->pass;
+
+    // wgpu-native zeroes the unwritten bytes of what is bound, and aborts if they start inside a word.
+    // Binding the start of that word first has all of it zeroed.
+    if (pass->indices.offset % 4 != 0) {
+        const bd_geometry word = {
+            .buffer = pass->indices.buffer, .offset = pass->indices.offset - 2, .size = 2};
+        record(gpu, BD_COMMAND_INDICES, &word)->detail = pass->index_format;
+    }
+    record(gpu, BD_COMMAND_INDICES, &pass->indices)->detail = pass->index_format;
+}
+
 bool bd_pass_bind_indices(bd_gpu *gpu, const bd_build *build) {
     bd_pass_state *pass = &gpu->pass;
     const WGPUPrimitiveState *primitive = &build->render.primitive;
@@ -168,7 +181,7 @@ bool bd_pass_bind_indices(bd_gpu *gpu, const bd_build *build) {
     if (!use(gpu, &pass->indices, "index"))
         return false;
     if (!pass->indices_bound)
-        record(gpu, BD_COMMAND_INDICES, &pass->indices)->detail = pass->index_format;
+        record_indices(gpu);
     pass->index_limit = BD_MIN(pass->indices.size >> (wide ? 2 : 1), UINT32_MAX);
     return pass->indices_checked = pass->indices_bound = true;
 }
