@@ -119,17 +119,22 @@ static bool fill_storage_texture(bd_gpu *gpu, bd_need *need) {
     return true;
 }
 
-static bool fill_entry(bd_gpu *gpu, bd_build *build, bd_need *need) {
-    const bd_binding *binding = need->binding;
-    const bd_type *type = binding->type;
+bool bd_check_slot_numbers(bd_gpu *gpu, const bd_module *module, const bd_binding *binding) {
     const uint32_t groups = BD_MIN(gpu->limits.maxBindGroups, BD_MAX_GROUPS);
     if (binding->group >= groups || binding->binding >= gpu->limits.maxBindingsPerBindGroup)
         return bd_raise(
             gpu, BD_ERROR_LIMIT,
             "%s is out of reach: the device's maxBindGroups is %u and its maxBindingsPerBindGroup "
             "%u; use lower numbers",
-            describe(need).text, groups, gpu->limits.maxBindingsPerBindGroup);
-    if (!(need->entry.lane = bd_lane_of_binding(gpu, binding)))
+            bd_describe_binding(module, binding).text, groups, gpu->limits.maxBindingsPerBindGroup);
+    return true;
+}
+
+static bool fill_entry(bd_gpu *gpu, bd_build *build, bd_need *need) {
+    const bd_binding *binding = need->binding;
+    const bd_type *type = binding->type;
+    if (!bd_check_slot_numbers(gpu, need->module, binding) ||
+        !(need->entry.lane = bd_lane_of_binding(gpu, binding)))
         return false;
     need->entry.raw.binding = binding->binding;
     need->entry.use = BD_USE_READ;

@@ -138,6 +138,9 @@ void bd_pipeline_finish(bd_gpu *gpu, bd_object *object);
 #define BD_BUILD_NEW(gpu, build, Type, count) ((Type *)bd_build_take(gpu, build, count, sizeof(Type)))
 void *bd_build_take(bd_gpu *gpu, bd_build *build, size_t count, size_t size);
 
+// Whether the device has the variable's group and binding.
+bool bd_check_slot_numbers(bd_gpu *gpu, const bd_module *module, const bd_binding *binding);
+
 // The steps of a build. Each returns false after an error.
 bool bd_build_needs(bd_gpu *gpu, bd_build *build);
 bool bd_build_supplied_layouts(bd_gpu *gpu, bd_build *build);

@@ -60,7 +60,7 @@ static bool compile(bd_gpu *gpu, bd_program *program) {
         size_t size = strlen(diagnostic->text);
         size -= size > 0 && diagnostic->text[size - 1] == '\n';
         if (diagnostic->severity == BD_SEVERITY_ERROR)
-            return bd_raise(gpu, module->file_count ? BD_ERROR_SHADER : BD_ERROR_FILE, "%.*s",
+            return bd_raise(gpu, diagnostic->line ? BD_ERROR_SHADER : BD_ERROR_FILE, "%.*s",
                             (int)BD_MIN(size, BD_ERROR_SIZE), diagnostic->text);
     }
     bd_message why;
@@ -68,6 +68,9 @@ static bool compile(bd_gpu *gpu, bd_program *program) {
         return bd_raise(gpu, BD_ERROR_SHADER, "%s", why.text);
     if (!check_extensions(gpu, module))
         return false;
+    for (size_t i = 0; i < module->binding_count; i++) // wgpu-native refuses this even where nothing uses it.
+        if (module->bindings[i].group >= gpu->limits.maxBindGroups)
+            return bd_check_slot_numbers(gpu, module, &module->bindings[i]);
     bd_source *source = bd_module_translate(module, bd_native_dialect());
     if (!source)
         return bd_raise_memory(gpu);

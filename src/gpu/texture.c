@@ -78,8 +78,9 @@ static bool check_dimension(bd_gpu *gpu, const bd_texture_object *texture) {
                        root->dimension == WGPUTextureViewDimension_3D ||
                        dimension == WGPUTextureViewDimension_1D || dimension == WGPUTextureViewDimension_3D;
     const char *need = fixed && dimension != root->dimension ? "a texture of the same dimension"
-                       : dimension == WGPUTextureViewDimension_Cube && layers != 6 ? "6 layers"
-                       : cube && layers % 6 != 0                                   ? "a multiple of 6 layers"
+                       : root->samples > 1 && dimension != WGPUTextureViewDimension_2D ? "one sample a texel"
+                       : dimension == WGPUTextureViewDimension_Cube && layers != 6     ? "6 layers"
+                       : cube && layers % 6 != 0 ? "a multiple of 6 layers"
                        : cube && (root->width != root->height || root->follow_target) ? "square layers"
                        : !cube && dimension != WGPUTextureViewDimension_2DArray && layers != 1 ? "1 layer"
                                                                                                : NULL;
