@@ -143,7 +143,7 @@ static bool add_field(const bd_part *part, void *user) {
 static bool is_fixed(const bd_scene *scene, const bd_override *override) {
     bool used = false;
     for (const bd_step *step = scene->steps; step < scene->steps + scene->step_count; step++) {
-        for (size_t i = 0; i < BD_COUNT(step->entries) && step->entries[i]; i++) {
+        for (size_t i = 0; i < step->entry_count; i++) {
             for (size_t j = 0; j < step->entries[i]->override_count; j++) {
                 if (step->entries[i]->overrides[j] == override && step->entries[i]->workgroup_size_overridden)
                     return true;
@@ -310,7 +310,7 @@ static void add_values(const writer *self) {
 // bd_stage has the bits of WebGPU's GPUShaderStage.
 static unsigned find_visibility(const bd_step *step, const bd_binding *binding) {
     unsigned stages = 0;
-    for (size_t i = 0; i < BD_COUNT(step->entries) && step->entries[i]; i++)
+    for (size_t i = 0; i < step->entry_count; i++)
         for (size_t j = 0; j < step->entries[i]->binding_count; j++)
             stages |= step->entries[i]->bindings[j] == binding ? (unsigned)step->entries[i]->stage : 0;
     return stages;
@@ -319,7 +319,7 @@ static unsigned find_visibility(const bd_step *step, const bd_binding *binding) 
 static void add_step(const writer *self, const bd_step *step) {
     bd_text *out = self->out;
     bd_text_add(out, "    {entries: [");
-    for (size_t i = 0; i < BD_COUNT(step->entries) && step->entries[i]; i++) {
+    for (size_t i = 0; i < step->entry_count; i++) {
         const bd_entry_point *entry = step->entries[i];
         bd_text_add(out, "{");
         add_string(out, "name", entry->name);
@@ -334,7 +334,7 @@ static void add_step(const writer *self, const bd_step *step) {
                        find_visibility(step, step->resources[i]->binding));
     bd_text_format(out, "], repeats: %u%s", (unsigned)step->repeats, step->once ? ", once: true" : "");
     const uint32_t *size = step->entries[0]->workgroup_size, *count = step->workgroups;
-    if (!step->entries[1])
+    if (step->entry_count == 1)
         bd_text_format(out, ", workgroupSize: [%u, %u]", (unsigned)size[0], (unsigned)size[1]);
     if (count[0])
         bd_text_format(out, ", workgroups: [%u, %u, %u]", (unsigned)count[0], (unsigned)count[1],
@@ -350,6 +350,8 @@ bool bd_scene_write_script(const bd_scene *scene, double time, bd_text *out) {
     add_reals(out, "clear", scene->clear, 3);
     add_string(out, "topology", bd_topology_names[scene->topology]);
     add_string(out, "blend", bd_blend_names[scene->blend]);
+    if (scene->depth != BD_DEPTH_NONE)
+        add_string(out, "depth", bd_depth_names[scene->depth]);
     bd_text_format(out, "vertices: %u, instances: %u,", (unsigned)scene->vertices,
                    (unsigned)scene->instances);
     add_source(&self);

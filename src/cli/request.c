@@ -1,5 +1,6 @@
 #include "cli/request.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,7 @@ const bd_option bd_options_table[BD_OPTION_KINDS] = {
     [BD_OPTION_INSTANCES] = {"--instances", "N", "How many instances to draw (default 1)"},
     [BD_OPTION_TOPOLOGY] = {"--topology", "KIND", "As WebGPU names it (default triangle-list)"},
     [BD_OPTION_BLEND] = {"--blend", "KIND", "none (the default), alpha, premultiplied or add"},
+    [BD_OPTION_DEPTH] = {"--depth", "TEST", "none (the default), less or greater"},
     [BD_OPTION_CLEAR] = {"--clear", "R,G,B", "The background (default 0,0,0)"},
     [BD_OPTION_DISPATCH] = {"--dispatch", "[NAME=]N",
                             "Workgroups, as N or X,Y,Z (default: enough for what is written)"},
@@ -40,11 +42,11 @@ bool bd_request_add(bd_request *request, bd_option_kind kind, const char *text, 
     if (value_size == 0 || (name_size == 0 && strchr(form, '=') && form[0] != '['))
         return bd_explain(why, "expected %s, but got '%.100s'", form, text);
 
-    char *name = BD_ARRAY_RESERVE(&heap, request->choices, 1) ? calloc(name_size + value_size + 2, 1) : NULL;
+    char *name = BD_ARRAY_RESERVE(&heap, request->choices, 1) ? malloc(name_size + value_size + 2) : NULL;
     if (!name)
         return bd_explain(why, "out of memory");
-    memcpy(name, text, name_size);
-    memcpy(name + name_size + 1, value, value_size);
+    snprintf(name, name_size + 1, "%.*s", (int)name_size, text);
+    snprintf(name + name_size + 1, value_size + 1, "%.*s", (int)value_size, value);
     request->choices.items[request->choices.count++] = (bd_choice){kind, name, name + name_size + 1};
     return true;
 }

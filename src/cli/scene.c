@@ -13,6 +13,7 @@ static const bd_allocator heap = {0};
 const char *const bd_blend_names[] = {"none", "alpha", "premultiplied", "add", NULL};
 const char *const bd_topology_names[] = {"point-list",    "line-list",      "line-strip",
                                          "triangle-list", "triangle-strip", NULL};
+const char *const bd_depth_names[] = {"none", "less", "greater", NULL};
 enum { TRIANGLE_LIST = 3, MOST_REPEATS = 1000 };
 
 void *bd_scene_allocate(bd_scene *scene, size_t count, size_t size) {
@@ -167,12 +168,13 @@ static void use(bd_scene *scene, bd_step *step, const bd_binding *binding) {
 }
 
 static bool add_step(bd_scene *scene, bd_step step) {
+    step.entry_count = step.entries[1] ? 2 : 1;
     const size_t most =
         step.entries[0]->binding_count + (step.entries[1] ? step.entries[1]->binding_count : 0);
-    step.resources = bd_scene_allocate(scene, most + BD_COUNT(step.entries), sizeof(bd_resource *));
+    step.resources = bd_scene_allocate(scene, most + step.entry_count, sizeof(bd_resource *));
     if (!step.resources)
         return false;
-    for (size_t i = 0; i < BD_COUNT(step.entries) && step.entries[i]; i++) {
+    for (size_t i = 0; i < step.entry_count; i++) {
         bd_check_tags(scene->module, step.entries[i]->place);
         for (size_t j = 0; j < step.entries[i]->binding_count; j++)
             use(scene, &step, step.entries[i]->bindings[j]);
@@ -277,6 +279,24 @@ static bd_wish find_draw_wish(const bd_scene *scene, const bd_step *draw, bd_opt
     return wish.text ? wish : bd_find_wish(scene, kind, "", draw->entries[1]->place, true);
 }
 
+// The target takes one colour, and a fragment stage that writes a depth needs somewhere to put it.
+static bool plan_outputs(bd_scene *scene, const bd_entry_point *fragment) {
+    size_t colors = 0;
+    bool fits = false;
+    for (size_t i = 0; i < fragment->output_count; i++) {
+        const bd_varying *output = &fragment->outputs[i];
+        const bd_scalar scalar = output->type->scalar;
+        if (output->builtin && strcmp(output->builtin, "frag_depth") == 0 && scene->depth == BD_DEPTH_NONE)
+            scene->depth = BD_DEPTH_LESS;
+        colors += !output->builtin;
+        fits |= !output->builtin && output->location == 0 && output->type->count == 4 &&
+                (scalar == BD_SCALAR_F32 || scalar == BD_SCALAR_F16);
+    }
+    return (fits && colors == 1) ||
+           bd_fail_at(scene->module, fragment->place,
+                      "'%s' must give one colour to show; make it return @location(0) vec4f", fragment->name);
+}
+
 static bool plan_draw(bd_scene *scene, const bd_step *draw) {
     const bd_module *module = scene->module;
     const bd_entry_point *vertex = draw->entries[0];
@@ -290,12 +310,14 @@ static bool plan_draw(bd_scene *scene, const bd_step *draw) {
                   instances = find_draw_wish(scene, draw, BD_OPTION_INSTANCES),
                   topology = find_draw_wish(scene, draw, BD_OPTION_TOPOLOGY),
                   blend = find_draw_wish(scene, draw, BD_OPTION_BLEND),
+                  depth = find_draw_wish(scene, draw, BD_OPTION_DEPTH),
                   clear = find_draw_wish(scene, draw, BD_OPTION_CLEAR);
     return bd_wish_counts(module, &vertices, &scene->vertices, 1, 0) &&
            bd_wish_counts(module, &instances, &scene->instances, 1, 0) &&
            bd_wish_word(module, &topology, bd_topology_names, &scene->topology) &&
            bd_wish_word(module, &blend, bd_blend_names, &scene->blend) &&
-           bd_wish_numbers(module, &clear, scene->clear, 3, 3);
+           bd_wish_word(module, &depth, bd_depth_names, &scene->depth) &&
+           bd_wish_numbers(module, &clear, scene->clear, 3, 3) && plan_outputs(scene, draw->entries[1]);
 }
 
 // ---- The whole ---------------------------------------------------------------------------------

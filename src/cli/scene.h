@@ -63,7 +63,8 @@ typedef struct bd_patch {
 // A dispatch, or the draw.
 typedef struct bd_step {
     const bd_entry_point *entries[2]; // A compute entry point; or the vertex and the fragment one.
-    bd_resource **resources;          // What they use.
+    size_t entry_count;
+    bd_resource **resources; // What they use.
     size_t resource_count;
     bool once;
     uint32_t repeats;       // How often it runs in a frame.
@@ -75,8 +76,11 @@ typedef struct bd_override_choice {
     double value;
 } bd_override_choice;
 
-// In the order of bd_blend, and of WebGPU's topologies. Each list ends in NULL.
-extern const char *const bd_blend_names[], *const bd_topology_names[];
+// Which of two fragments at one pixel stays. The depth buffer starts as far as can be.
+typedef enum bd_depth_test { BD_DEPTH_NONE, BD_DEPTH_LESS, BD_DEPTH_GREATER } bd_depth_test;
+
+// In the order of bd_blend, of WebGPU's topologies and of bd_depth_test. Each list ends in NULL.
+extern const char *const bd_blend_names[], *const bd_topology_names[], *const bd_depth_names[];
 
 typedef struct bd_scene {
     bd_arena arena;
@@ -92,7 +96,7 @@ typedef struct bd_scene {
     bd_step *steps; // The last is the draw.
     size_t step_count;
     uint32_t vertices, instances;
-    size_t topology, blend; // Positions among the names.
+    size_t topology, blend, depth; // Positions among the names.
     double clear[3];
 } bd_scene;
 

@@ -202,7 +202,7 @@ static bool follow_owner(const bd_scene *scene, bd_resource *resource) {
 }
 
 static void plan_samplers(bd_scene *scene, const bd_entry_point *entry) {
-    for (size_t i = 0; entry && i < entry->sampling_count; i++) {
+    for (size_t i = 0; i < entry->sampling_count; i++) {
         const bd_resource *texture = &scene->resources[entry->samplings[i].texture - scene->module->bindings];
         bd_resource *sampler = &scene->resources[entry->samplings[i].sampler - scene->module->bindings];
         if (texture->unfiltered || texture->binding->type->scalar != BD_SCALAR_F32)
@@ -228,7 +228,7 @@ bool bd_scene_plan_resources(bd_scene *scene) {
         if (!follow_owner(scene, resource))
             return false;
     for (size_t i = 0; i < scene->step_count; i++)
-        for (size_t j = 0; j < BD_COUNT(scene->steps[i].entries); j++)
+        for (size_t j = 0; j < scene->steps[i].entry_count; j++)
             plan_samplers(scene, scene->steps[i].entries[j]);
     return true;
 }

@@ -109,11 +109,12 @@ static void add_patch(bd_scene *scene, const bd_resource *resource, size_t offse
     *place = patch;
 }
 
-// Takes over the expressions that it keeps.
+// It takes over the expressions, if it succeeds.
 static bool write_values(bd_scene *scene, const bd_field *field, bd_values *values, bd_message *why) {
     bd_resource *resource = scene->resources[field->binding - scene->module->bindings].owner;
     const size_t count = values->numbers.count;
-    if (!BD_ARRAY_RESERVE(&heap, scene->drivers, count) || !BD_ARRAY_RESERVE(&heap, scene->patches, 1))
+    if (!BD_ARRAY_RESERVE(&heap, scene->drivers, values->varying.count) ||
+        !BD_ARRAY_RESERVE(&heap, scene->patches, 1))
         return bd_explain(why, "out of memory");
 
     // A runtime-sized array takes as many whole elements as there are values for.
@@ -133,14 +134,14 @@ static bool write_values(bd_scene *scene, const bd_field *field, bd_values *valu
     }
 
     drop_drivers(scene, resource, field->offset, end);
-    for (size_t i = 0; i < count; i++) {
-        if (values->expressions.items[i])
-            scene->drivers.items[scene->drivers.count++] =
-                (bd_driver){.resource = resource,
-                            .field = scalar_at(*field, i),
-                            .expression = values->expressions.items[i]};
-        values->expressions.items[i] = NULL;
+    for (size_t i = 0; i < values->varying.count; i++) {
+        const bd_varying_value *value = &values->varying.items[i];
+        scene->drivers.items[scene->drivers.count++] =
+            (bd_driver){.resource = resource,
+                        .field = scalar_at(*field, value->position),
+                        .expression = value->expression};
     }
+    values->varying.count = 0;
     if (field->binding->space == BD_SPACE_STORAGE)
         add_patch(scene, resource, (size_t)field->offset, (size_t)end);
     return true;
@@ -151,7 +152,7 @@ static bool write_override(bd_scene *scene, const bd_override *override, const b
     const double number = values->numbers.items[0];
     if (values->numbers.count != 1)
         return bd_explain(why, "%s takes 1 value, but got %zu", override->type->name, values->numbers.count);
-    if (values->expressions.items[0])
+    if (values->varying.count > 0)
         return bd_explain(why,
                           "an override is fixed when the shader is compiled, so it cannot depend on 't'");
     if (fit(override->type->scalar, number) != number)

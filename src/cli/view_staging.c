@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+static const WGPUTextureFormat depth_format = WGPUTextureFormat_Depth32Float;
+
 static bd_staged *object_of(const bd_staging *staging, const bd_resource *resource) {
     return &staging->objects[resource - staging->scene->resources];
 }
@@ -98,6 +100,11 @@ static bd_pipeline create_pipeline(const bd_staging *staging, const bd_step *ste
         desc.label = step->entries[1]->name;
         desc.primitive.topology = topologies[scene->topology];
         desc.targets[0].blend = (bd_blend)scene->blend;
+        if (scene->depth != BD_DEPTH_NONE)
+            desc.depth =
+                (bd_depth_desc){.format = depth_format,
+                                .compare = scene->depth == BD_DEPTH_LESS ? WGPUCompareFunction_Less
+                                                                         : WGPUCompareFunction_Greater};
     }
     return bd_pipeline_create(staging->gpu, &desc);
 }
@@ -121,6 +128,11 @@ bool bd_staging_create(bd_staging *staging, bd_gpu *gpu, bd_scene *scene) {
     }
     for (size_t i = 0; fine && i < scene->resource_count; i++)
         fine = !scene->resources[i].used || create_object(staging, &scene->resources[i]);
+    if (fine && scene->depth != BD_DEPTH_NONE) {
+        staging->depth = bd_texture_create(
+            gpu, &(bd_texture_desc){.label = "depth", .follow_target = 1, .format = depth_format});
+        fine = staging->depth.id != 0;
+    }
     if (!fine)
         bd_staging_destroy(staging);
     return fine;
@@ -134,6 +146,8 @@ void bd_staging_destroy(bd_staging *staging) {
         bd_texture_destroy(staging->gpu, staging->objects[i].texture);
         bd_sampler_destroy(staging->gpu, staging->objects[i].sampler);
     }
+    if (staging->depth.id)
+        bd_texture_destroy(staging->gpu, staging->depth);
     if (staging->shader.id)
         bd_shader_destroy(staging->gpu, &staging->shader);
     bd_scene_destroy(staging->scene);
@@ -264,8 +278,11 @@ static void dispatch(const bd_staging *staging, bd_frame *frame, const bd_step *
 static void draw(const bd_staging *staging, bd_frame *frame, const bd_step *step) {
     const bd_scene *scene = staging->scene;
     const WGPUColor clear = {scene->clear[0], scene->clear[1], scene->clear[2], 1};
+    const float farthest = scene->depth == BD_DEPTH_GREATER ? 0 : 1;
     const bd_pass pass =
-        bd_pass_begin(frame, &(bd_pass_desc){.label = step->entries[1]->name, .clear = clear});
+        bd_pass_begin(frame, &(bd_pass_desc){.label = step->entries[1]->name,
+                                             .clear = clear,
+                                             .depth = {.texture = staging->depth, .clear = &farthest}});
     bind(staging, pass, step);
     bd_pass_draw_instances(pass, &(bd_draw){.vertex_count = scene->vertices}, scene->instances, 0);
     bd_pass_end(pass);

@@ -17,6 +17,7 @@ typedef struct bd_staging {
     bd_gpu *gpu;
     bd_scene *scene;
     bd_shader shader;
+    bd_texture depth;
     bd_pipeline *pipelines; // For each step.
     bd_staged *objects;     // For each resource. One that is linked and not copied has only its slot.
 } bd_staging;

@@ -10,9 +10,9 @@
 
 static const bd_allocator heap = {0};
 
-static const char *const tag_names[] = {"default", "range",    "color",    "nearest",   "repeat",   "texture",
-                                        "count",   "link",     "vertices", "instances", "topology", "blend",
-                                        "clear",   "dispatch", "steps",    "once"};
+static const char *const tag_names[] = {"default", "range", "color",    "nearest",   "repeat",   "texture",
+                                        "count",   "link",  "vertices", "instances", "topology", "blend",
+                                        "depth",   "clear", "dispatch", "steps",     "once"};
 
 // ---- Messages ----------------------------------------------------------------------------------
 
@@ -163,24 +163,23 @@ static bool add_value(bd_values *values, const bd_module *module, const char *te
                       bd_message *why) {
     if (strspn(text, " \t") >= size)
         return bd_explain(why, "value %zu is missing", values->numbers.count + 1);
-    if (!BD_ARRAY_RESERVE(&heap, values->numbers, 1) || !BD_ARRAY_RESERVE(&heap, values->expressions, 1))
+    if (!BD_ARRAY_RESERVE(&heap, values->numbers, 1) || !BD_ARRAY_RESERVE(&heap, values->varying, 1))
         return bd_explain(why, "out of memory");
     bd_message reason;
     bd_expression *expression =
         bd_expression_create(&(bd_expression_desc){.text = text, .size = size, .module = module}, &reason);
     if (!expression)
         return bd_explain(why, "in '%.*s': %s", (int)BD_MIN(size, 100), text, reason.text);
-    double number = 0;
-    if (expression->root.kind == BD_TERM_NUMBER) {
-        const bool evaluated = bd_expression_evaluate(expression, 0, &number);
-        bd_expression_destroy(expression);
-        expression = NULL;
-        if (!evaluated)
-            return bd_explain(why, "out of memory");
+    double *number = &values->numbers.items[values->numbers.count];
+    *number = 0;
+    const size_t position = values->numbers.count++;
+    if (expression->root.kind != BD_TERM_NUMBER) {
+        values->varying.items[values->varying.count++] = (bd_varying_value){position, expression};
+        return true;
     }
-    values->numbers.items[values->numbers.count++] = number;
-    values->expressions.items[values->expressions.count++] = expression;
-    return true;
+    const bool evaluated = bd_expression_evaluate(expression, 0, number);
+    bd_expression_destroy(expression);
+    return evaluated || bd_explain(why, "out of memory");
 }
 
 bool bd_values_read(bd_values *values, const bd_module *module, const char *text, size_t size,
@@ -195,10 +194,10 @@ bool bd_values_read(bd_values *values, const bd_module *module, const char *text
 }
 
 void bd_values_free(bd_values *values) {
-    for (size_t i = 0; i < values->expressions.count; i++)
-        bd_expression_destroy(values->expressions.items[i]);
+    for (size_t i = 0; i < values->varying.count; i++)
+        bd_expression_destroy(values->varying.items[i].expression);
     BD_ARRAY_FREE(&heap, values->numbers);
-    BD_ARRAY_FREE(&heap, values->expressions);
+    BD_ARRAY_FREE(&heap, values->varying);
 }
 
 static bool copy_constants(const bd_values *values, double *numbers, size_t least, size_t most,
@@ -207,11 +206,10 @@ static bool copy_constants(const bd_values *values, double *numbers, size_t leas
     if (count < least || count > most)
         return bd_explain(why, "expected %s%zu value%s, but got %zu", least < most ? "up to " : "", most,
                           most == 1 ? "" : "s", count);
-    for (size_t i = 0; i < count; i++) {
-        if (values->expressions.items[i])
-            return bd_explain(why, "this cannot depend on 't'");
+    if (values->varying.count > 0)
+        return bd_explain(why, "this cannot depend on 't'");
+    for (size_t i = 0; i < count; i++)
         numbers[i] = values->numbers.items[i];
-    }
     return true;
 }
 
@@ -230,6 +228,7 @@ bool bd_wish_numbers(const bd_module *module, const bd_wish *wish, double *numbe
 bool bd_wish_counts(const bd_module *module, const bd_wish *wish, uint32_t *counts, size_t most,
                     uint32_t floor) {
     double numbers[3] = {1, 1, 1};
+    most = BD_MIN(most, BD_COUNT(numbers));
     if (!bd_wish_numbers(module, wish, numbers, 1, most))
         return false;
     for (size_t i = 0; wish->text && i < most; i++) {

@@ -32,10 +32,16 @@ bd_origin bd_origin_at(const bd_module *module, const char *at);
 bool bd_fail_at(const bd_module *module, bd_place place, const char *format, ...) BD_PRINTF(3, 4);
 bool bd_fail_wish(const bd_module *module, const bd_wish *wish, const char *format, ...) BD_PRINTF(3, 4);
 
+// A value that depends on `t`.
+typedef struct bd_varying_value {
+    size_t position;
+    bd_expression *expression;
+} bd_varying_value;
+
 // Comma-separated expressions. All zero is an empty list.
 typedef struct bd_values {
-    BD_ARRAY(double) numbers;              // 0 for one that depends on `t`.
-    BD_ARRAY(bd_expression *) expressions; // NULL for one that does not.
+    BD_ARRAY(double) numbers; // 0 for one that depends on `t`.
+    BD_ARRAY(bd_varying_value) varying;
 } bd_values;
 
 // Free `values` whether or not it succeeds.

@@ -77,7 +77,7 @@ export class Browser {
   }
 
   // `before` is a function that runs ahead of the page's own script.
-  async open(path, { width = 96, height = 64, ratio = 1, before = () => {} } = {}) {
+  async open(path, { width = 96, height = 64, ratio = 1, stepped = true, before = () => {} } = {}) {
     const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
     const { sessionId } = await this.send("Target.attachToTarget", { targetId, flatten: true });
     const send = (method, params) => this.send(method, params, sessionId);
@@ -97,7 +97,7 @@ export class Browser {
       },
     };
     await Promise.all([send("Page.enable"), send("Network.enable"), page.resize(width, height, ratio)]);
-    await send("Page.addScriptToEvaluateOnNewDocument", { source: `(${takeOverFrames})(); (${before})();` });
+    if (stepped) await send("Page.addScriptToEvaluateOnNewDocument", { source: `(${takeOverFrames})(); (${before})();` });
     await send("Page.navigate", { url: pathToFileURL(path).href });
     await page.run(() => document.readyState === "complete" || new Promise((loaded) => addEventListener("load", () => loaded())));
     return page;

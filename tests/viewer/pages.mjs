@@ -77,6 +77,7 @@ for (const [name, frames, ...words] of [
   ["feedback", 3, shader("shifting"), "--set", "earlier[0]=1", "--set", "later[2]=0.5+t"],
   ["a compute stage alone", 1, shader("compute_only")],
   ["overrides and an immediate", 1, shader("constants"), "--entry", "colored", "--time", "0.2", "--set", "push.blue=0.4", "--set", "red=1"],
+  ["depth", 1, shader("layers"), "--depth", "greater"],
   ["blending", 1, shader("constants"), "--entry", "white", "--blend", "alpha", "--clear", "1,0,0"],
 ]) {
   test(`the page of ${name} matches the native picture`, async (context) => {
@@ -88,6 +89,16 @@ for (const [name, frames, ...words] of [
     assert.ok(worst <= 2, `a channel differs by ${worst}`);
   });
 }
+
+test("it runs on the browser's own frames", async (context) => {
+  const page = await open(context, triangle, { stepped: false });
+  const clock = await page.run(async () => {
+    const [clock, message] = ["clock", "message"].map((id) => document.getElementById(id));
+    while (!(parseFloat(clock.value) > 0.1) && message.hidden) await new Promise((resume) => setTimeout(resume, 20));
+    return message.textContent || clock.value;
+  });
+  assert.match(clock, /^[\d.]+ s$/);
+});
 
 test("it animates, pauses and restarts", async (context) => {
   const page = await open(context, [shader("nested"), "--set", "look.level=t*12"]);

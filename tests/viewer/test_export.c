@@ -16,7 +16,7 @@ static void expect_refusal(const char *shader, const char *option, const char *c
 
 static void names_the_cause_of_a_bad_option(void **state) {
     (void)state;
-    static const char *const cases[][3] = {
+    const char *const cases[][3] = {
         {SHADER("nested"), "--set=look.levle=1", "did you mean 'look.level'?"},
         {SHADER("nested"), "--set=look.lamps[0].tint=1,2", "vec3f takes 3 values, but got 2"},
         {SHADER("nested"), "--set=look.lamps[0].tint=1,,2", "value 2 is missing"},
@@ -34,7 +34,7 @@ static void names_the_cause_of_a_bad_option(void **state) {
         {SHADER("textured"), NULL, "textured.wgsl:1:27: error: nothing feeds the texture 'picture'"},
         {SHADER("textured"), "--texture=pictrue=a.png", "did you mean 'picture'?"},
         {SHADER("textured"), "--texture=picture=gone.png", "cannot read 'gone.png'"},
-        {SHADER("textured"), "--texture=picture=" SHADER("fed"), "not a whole PNG file"},
+        {SHADER("textured"), bd_test_format("--texture=picture=%s", SHADER("fed")), "not a whole PNG file"},
         {SHADER("counters"), "--set=cells[1024]=1", "'cells' has 1024 elements"},
         {SHADER("counters"), "--count=4000000000", "the limit is 1 GiB"},
         {SHADER("counters"), "--dispatch=1,2,3,4", "up to 3 values"},
@@ -55,6 +55,7 @@ static void names_the_cause_of_a_bad_option(void **state) {
 static void names_the_cause_in_a_shader_that_it_cannot_run(void **state) {
     (void)state;
     static const char *const cases[][3] = {
+        {"@fragment fn paint() {}", NULL, "'paint' must give one colour"},
         {"const nothing = 0;", NULL, "there is nothing to show"},
         {VERTEX("", "0"), NULL, "add a @fragment entry point"},
         {VERTEX("@location(0) x: f32", "x") PAINT("0, 0, 0"), NULL, "'x' needs a vertex buffer"},
@@ -103,8 +104,8 @@ static void pins_offsets_and_keeps_folders_out_of_the_page(void **state) {
 
 static void pages_run_in_a_browser(void **state) {
     (void)state;
-    BD_SUCCEED(bd_test_need("node"), SOURCE_DIR "/tests/viewer/pages.mjs", bd_test_need("chromium"), BINDERY,
-               bd_test_folder());
+    BD_SUCCEED(bd_test_need("node"), bd_test_format("%s/tests/viewer/pages.mjs", SOURCE_DIR),
+               bd_test_need("chromium"), BINDERY, bd_test_folder());
 }
 
 int main(void) {

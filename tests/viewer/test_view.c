@@ -11,7 +11,7 @@ static const char *path_of(const char *name) {
 
 static bd_test_image view(const char *const *options, const char *input, bd_test_outcome *outcome) {
     const char *picture = path_of("out.png");
-    const char *arguments[32] = {bd_test_format(BINDERY), "view", "--size", "40x20", "-o", picture};
+    const char *arguments[32] = {BINDERY, "view", "--size", "40x20", "-o", picture};
     for (size_t i = 0; options[i]; i++)
         arguments[6 + i] = options[i];
     *outcome = bd_test_succeed(&(bd_test_command){.arguments = arguments, .input = input});
@@ -106,6 +106,16 @@ static void sets_overrides_and_immediates(void **state) {
     assert_stripe(image, 0, 255, 128, 128);
 }
 
+static void tests_depth_only_when_asked(void **state) {
+    (void)state;
+    bd_test_image image = VIEW(SHADER("layers"));
+    assert_stripe(image, 0, 0, 0, 255);
+    image = VIEW(SHADER("layers"), "--depth", "less");
+    assert_stripe(image, 0, 0, 255, 0);
+    image = VIEW(SHADER("layers"), "--depth", "greater");
+    assert_stripe(image, 0, 255, 0, 0);
+}
+
 static void feeds_halves_includes_and_defines(void **state) {
     (void)state;
     const char *folder = bd_test_folder();
@@ -179,6 +189,7 @@ int main(void) {
         cmocka_unit_test(options_choose_order_repeat_and_size_the_dispatches),
         cmocka_unit_test(linked_variables_read_what_the_last_dispatch_wrote),
         cmocka_unit_test(sets_overrides_and_immediates),
+        cmocka_unit_test(tests_depth_only_when_asked),
         cmocka_unit_test(feeds_halves_includes_and_defines),
         cmocka_unit_test(goes_on_after_a_bad_line_of_standard_input),
         cmocka_unit_test(writes_numbered_pictures_and_videos),

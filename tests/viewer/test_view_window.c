@@ -13,8 +13,7 @@ static session open_viewer(const char *folder, const char *name, const char *sou
     bd_test_need_display();
     bd_test_write(folder, name, source);
     bd_test_process *process = bd_test_start(&(bd_test_command){
-        .arguments = BD_LIST(bd_test_format(BINDERY), "view", name, "--size", "64x64", "--fps", "60"),
-        .folder = folder});
+        .arguments = BD_LIST(BINDERY, "view", name, "--size", "64x64", "--fps", "60"), .folder = folder});
     return (session){folder, bd_test_find_window(bd_test_format("%s - bindery view", name)), process};
 }
 

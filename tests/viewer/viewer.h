@@ -4,8 +4,8 @@
 
 #include "support/support.h"
 
-#define BINDERY BD_PROGRAM("bindery")
-#define SHADER(name) SOURCE_DIR "/tests/viewer/shaders/" name ".wgsl"
+#define BINDERY bd_test_format(BD_PROGRAM("bindery"))
+#define SHADER(name) bd_test_format("%s/tests/viewer/shaders/%s.wgsl", SOURCE_DIR, name)
 
 // The source of a fragment entry point that gives this colour.
 #define PAINT(color) "@fragment fn paint() -> @location(0) vec4f { return vec4f(" color ", 1); }\n"

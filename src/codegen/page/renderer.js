@@ -1,5 +1,7 @@
 // Runs a scene's steps on WebGPU.
 
+const DEPTH_FORMAT = "depth32float";
+
 const blendFactors = (color, alpha, under) => ({
   color: { srcFactor: color, dstFactor: under },
   alpha: { srcFactor: alpha, dstFactor: under },
@@ -85,6 +87,7 @@ class Renderer {
           vertex: first,
           fragment: { ...second, targets: [{ format: this.format, blend: blendStates[scene.blend] }] },
           primitive: { topology: scene.topology },
+          depthStencil: scene.depth && { format: DEPTH_FORMAT, depthCompare: scene.depth, depthWriteEnabled: true },
         })
         : device.createComputePipeline({ layout, compute: first });
       return { pipeline, layouts };
@@ -161,10 +164,22 @@ class Renderer {
     pass.end();
   }
 
+  depthAttachment() {
+    const { width, height } = this.canvas;
+    if (this.depth?.width !== width || this.depth.height !== height) {
+      this.depth?.destroy();
+      const usage = GPUTextureUsage.RENDER_ATTACHMENT;
+      this.depth = this.device.createTexture({ size: [width, height], format: DEPTH_FORMAT, usage });
+    }
+    const depthClearValue = this.scene.depth === "greater" ? 0 : 1;
+    return { view: this.depth.createView(), depthClearValue, depthLoadOp: "clear", depthStoreOp: "discard" };
+  }
+
   draw(encoder, step, made) {
     const view = this.context.getCurrentTexture().createView();
     const pass = encoder.beginRenderPass({
       colorAttachments: [{ view, clearValue: [...this.scene.clear, 1], loadOp: "clear", storeOp: "store" }],
+      depthStencilAttachment: this.scene.depth && this.depthAttachment(),
     });
     this.bind(pass, step, made);
     pass.draw(this.scene.vertices, this.scene.instances);
