@@ -1,7 +1,5 @@
 if(NOT TARGET bench_support)
   return()
 endif()
-set(viewer cli.c request.c wish.c scene.c scene_resources.c scene_values.c view_staging.c)
-list(TRANSFORM viewer PREPEND "${PROJECT_SOURCE_DIR}/src/cli/")
-bindery_program(bench_view SOURCES main.c ${viewer} LINK bench_support bindery_codegen)
+bindery_program(bench_view SOURCES main.c LINK bench_support bindery_commands)
 target_compile_definitions(bench_view PRIVATE "EXAMPLES=\"${PROJECT_SOURCE_DIR}/examples\"")

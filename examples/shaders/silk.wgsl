@@ -22,7 +22,8 @@ const POINTS = 40; // On each thread.
 
 fn flow(p: vec3f) -> vec3f {
     let swell = p.z - 0.7;
-    let rise = 0.6 + 0.95 * p.z - p.z * p.z * p.z / 3 - dot(p.xy, p.xy) * (1 + 0.25 * p.z) + 0.1 * p.z * p.x * p.x * p.x;
+    let rise = 0.6 + 0.95 * p.z - p.z * p.z * p.z / 3 - dot(p.xy, p.xy) * (1 + 0.25 * p.z) +
+               0.1 * p.z * p.x * p.x * p.x;
     return vec3(swell * p.x - 3.5 * p.y, 3.5 * p.x + swell * p.y, rise);
 }
 

@@ -7,9 +7,18 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const FLAGS = [
-  "--headless", "--remote-debugging-pipe", "--no-first-run", "--disable-background-networking",
-  "--disable-component-update", "--disable-sync", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND",
-  "--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader",
+  "--headless",
+  "--remote-debugging-pipe",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--host-resolver-rules=MAP * ~NOTFOUND",
+  "--enable-unsafe-webgpu",
+  "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
+  "--use-angle=swiftshader",
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
 
@@ -19,7 +28,8 @@ function takeOverFrames() {
   let waiting = null;
   let stamp = 0;
   window.requestAnimationFrame = (callback) => (waiting = callback);
-  const message = () => (document.getElementById("message").hidden ? null : document.getElementById("message").textContent);
+  const message = () =>
+    document.getElementById("message").hidden ? null : document.getElementById("message").textContent;
   const until = async (ready) => {
     while (!ready()) await new Promise((resume) => setTimeout(resume, 5));
   };
@@ -83,7 +93,8 @@ export class Browser {
     const send = (method, params) => this.send(method, params, sessionId);
     const page = {
       send,
-      events: (method) => this.events.filter((event) => event.sessionId === sessionId && event.method === method),
+      events: (method) =>
+        this.events.filter((event) => event.sessionId === sessionId && event.method === method),
       resize: (width, height, deviceScaleFactor) =>
         send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor, mobile: false }),
       close: () => this.send("Target.closeTarget", { targetId }),
@@ -91,15 +102,26 @@ export class Browser {
       // Calls a function in the page. Its arguments and result travel as JSON.
       async run(action, ...values) {
         const expression = `(${action})(...${JSON.stringify(values)})`;
-        const { result, exceptionDetails } = await send("Runtime.evaluate", { expression, awaitPromise: true, returnByValue: true });
+        const { result, exceptionDetails } = await send("Runtime.evaluate", {
+          expression,
+          awaitPromise: true,
+          returnByValue: true,
+        });
         if (exceptionDetails) throw new Error(exceptionDetails.exception.description);
         return result.value;
       },
     };
     await Promise.all([send("Page.enable"), send("Network.enable"), page.resize(width, height, ratio)]);
-    if (stepped) await send("Page.addScriptToEvaluateOnNewDocument", { source: `(${takeOverFrames})(); (${before})();` });
+    if (stepped)
+      await send("Page.addScriptToEvaluateOnNewDocument", {
+        source: `(${takeOverFrames})(); (${before})();`,
+      });
     await send("Page.navigate", { url: pathToFileURL(path).href });
-    await page.run(() => document.readyState === "complete" || new Promise((loaded) => addEventListener("load", () => loaded())));
+    await page.run(
+      () =>
+        document.readyState === "complete" ||
+        new Promise((loaded) => addEventListener("load", () => loaded())),
+    );
     return page;
   }
 

@@ -32,17 +32,25 @@ async function open(context, words, settings) {
 }
 
 const pixelAfterFrame = (page, x, y) =>
-  page.run(async (x, y) => {
-    const { data, width } = await step();
-    return [...data.subarray(4 * (y * width + x)).subarray(0, 3)];
-  }, x, y);
+  page.run(
+    async (x, y) => {
+      const { data, width } = await step();
+      return [...data.subarray(4 * (y * width + x)).subarray(0, 3)];
+    },
+    x,
+    y,
+  );
 
 const enter = (page, selector, value) =>
-  page.run((selector, value) => {
-    const input = document.querySelector(selector);
-    input[input.type === "checkbox" ? "checked" : "value"] = value;
-    input.dispatchEvent(new Event("input"));
-  }, selector, value);
+  page.run(
+    (selector, value) => {
+      const input = document.querySelector(selector);
+      input[input.type === "checkbox" ? "checked" : "value"] = value;
+      input.dispatchEvent(new Event("input"));
+    },
+    selector,
+    value,
+  );
 
 const click = (page, id) => page.run((id) => document.getElementById(id).click(), id);
 
@@ -62,21 +70,50 @@ async function compareWithPicture(png, frames) {
 
 const fourColors = join(folder, "four.png");
 bindery("view", shader("compute_only"), "--size", "4x1", "-o", fourColors);
-const triangle = [example("moving_triangle/triangle"), "--clear", "0.3,0.3,0.3", "--set", "uniforms.color=0.9,0.4,fract(t),1",
-  "--set", "uniforms.offset=sin(t)*0.35,cos(t*0.8)*0.25"];
+const triangle = [
+  example("moving_triangle/triangle"),
+  "--clear",
+  "0.3,0.3,0.3",
+  "--set",
+  "uniforms.color=0.9,0.4,fract(t),1",
+  "--set",
+  "uniforms.offset=sin(t)*0.35,cos(t*0.8)*0.25",
+];
 
 for (const [name, frames, ...words] of [
   ["the triangle", 3, ...triangle, "--time", "1.5"],
   ["the quad", 1, example("shaders/pulsing_quad"), "--time", "2"],
   ["dusk", 1, example("shaders/dusk"), "--time", "5"],
   ["coral", 1, example("shaders/coral")],
-  ["nested values", 1, shader("nested"), "--set", "look.lamps[2].tint=0.2,1,0.6", "--set", "look.turn[2]=0,1,0", "--set", "look.count=77"],
+  [
+    "nested values",
+    1,
+    shader("nested"),
+    "--set",
+    "look.lamps[2].tint=0.2,1,0.6",
+    "--set",
+    "look.turn[2]=0,1,0",
+    "--set",
+    "look.count=77",
+  ],
   ["fed names", 4, shader("fed"), "--time", "3"],
   ["a texture", 1, shader("textured"), "--texture", `picture=${fourColors}`],
   ["a simulation", 2, shader("counters"), "--count", "6", "--set", "cells=5", "--steps", "add=2"],
   ["feedback", 3, shader("shifting"), "--set", "earlier[0]=1", "--set", "later[2]=0.5+t"],
   ["a compute stage alone", 1, shader("compute_only")],
-  ["overrides and an immediate", 1, shader("constants"), "--entry", "colored", "--time", "0.2", "--set", "push.blue=0.4", "--set", "red=1"],
+  [
+    "overrides and an immediate",
+    1,
+    shader("constants"),
+    "--entry",
+    "colored",
+    "--time",
+    "0.2",
+    "--set",
+    "push.blue=0.4",
+    "--set",
+    "red=1",
+  ],
   ["depth", 1, shader("layers"), "--depth", "greater"],
   ["blending", 1, shader("constants"), "--entry", "white", "--blend", "alpha", "--clear", "1,0,0"],
 ]) {
@@ -94,7 +131,8 @@ test("it runs on the browser's own frames", async (context) => {
   const page = await open(context, triangle, { stepped: false });
   const clock = await page.run(async () => {
     const [clock, message] = ["clock", "message"].map((id) => document.getElementById(id));
-    while (!(parseFloat(clock.value) > 0.1) && message.hidden) await new Promise((resume) => setTimeout(resume, 20));
+    while (!(parseFloat(clock.value) > 0.1) && message.hidden)
+      await new Promise((resume) => setTimeout(resume, 20));
     return message.textContent || clock.value;
   });
   assert.match(clock, /^[\d.]+ s$/);
@@ -121,7 +159,8 @@ test("a slider and a colour change the pixels and the bytes shown", async (conte
   assert.deepEqual(await pixelAfterFrame(page, 790, 5), [204, 0, 0]);
   await enter(page, "[type=color][aria-label='look.lamps[2].tint']", "#3380ff");
   assert.deepEqual(await pixelAfterFrame(page, 5, 5), [51, 128, 255]);
-  const cell = (start) => page.run((start) => document.querySelector(`.cell[title$='at byte ${start}']`).innerText, start);
+  const cell = (start) =>
+    page.run((start) => document.querySelector(`.cell[title$='at byte ${start}']`).innerText, start);
   assert.equal(await cell(0), "level\n0.8\ncdcc4c3f");
   assert.equal(await cell(104), ".z\n1\n0000803f");
 });
@@ -139,7 +178,13 @@ test("it follows the window's size, its pixel ratio and the pointer", async (con
   assert.deepEqual(await pixelAfterFrame(page, 30, 5), [100, 240, 1]);
   await page.resize(80, 150, 1.5);
   assert.deepEqual(await pixelAfterFrame(page, 40, 5), [120, 225, 1]);
-  await page.send("Input.dispatchMouseEvent", { type: "mousePressed", x: 20, y: 10, button: "left", buttons: 1 });
+  await page.send("Input.dispatchMouseEvent", {
+    type: "mousePressed",
+    x: 20,
+    y: 10,
+    button: "left",
+    buttons: 1,
+  });
   assert.deepEqual(await pixelAfterFrame(page, 110, 5), [30, 15, 1]);
 });
 
@@ -147,9 +192,12 @@ test("the panel fits a phone", async (context) => {
   const page = await open(context, [shader("nested")], { width: 320, height: 568 });
   await pixelAfterFrame(page, 0, 0);
   await click(page, "fold");
-  const outside = await page.run(() =>
-    [...document.querySelectorAll("#panel, input, .cell")].map((part) => part.getBoundingClientRect())
-      .filter(({ left, right, width }) => left < 0 || right > innerWidth || width < 24).length);
+  const outside = await page.run(
+    () =>
+      [...document.querySelectorAll("#panel, input, .cell")]
+        .map((part) => part.getBoundingClientRect())
+        .filter(({ left, right, width }) => left < 0 || right > innerWidth || width < 24).length,
+  );
   assert.equal(outside, 0);
 });
 
@@ -160,10 +208,15 @@ test("markup stays text, and nothing is fetched", async (context) => {
     /* ${markup} \u2028 */ @fragment fn paint() -> @location(0) vec4f { return vec4f(größe); }`;
   const page = await open(context, [write(name, source)]);
   assert.deepEqual(await pixelAfterFrame(page, 5, 5), [51, 51, 51]);
-  const texts = await page.run(() => ["title", "h1", ".note"].map((tag) => document.querySelector(tag).textContent.trim()));
+  const texts = await page.run(() =>
+    ["title", "h1", ".note"].map((tag) => document.querySelector(tag).textContent.trim()),
+  );
   assert.deepEqual(texts, [name, name, markup]);
   assert.equal(await page.run(() => document.querySelectorAll("script, img, b").length), 1);
-  assert.deepEqual(page.events("Network.requestWillBeSent").map(({ params }) => params.type), ["Document"]);
+  assert.deepEqual(
+    page.events("Network.requestWillBeSent").map(({ params }) => params.type),
+    ["Document"],
+  );
 });
 
 test("a browser without WebGPU gets a message", async (context) => {
@@ -181,6 +234,8 @@ test("a compile error names the user's file and line", async (context) => {
 test("a lost device gets a message", async (context) => {
   const page = await open(context, triangle);
   await pixelAfterFrame(page, 0, 0);
-  await page.run(() => document.getElementById("canvas").getContext("webgpu").getConfiguration().device.destroy());
+  await page.run(() =>
+    document.getElementById("canvas").getContext("webgpu").getConfiguration().device.destroy(),
+  );
   assert.match(await page.run(() => awaitMessage()), /device was lost/);
 });

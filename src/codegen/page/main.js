@@ -14,7 +14,8 @@ function fail(text) {
 // True if the size changed.
 function fitCanvas(canvas, largest) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
-    clamp(Math.round(size * devicePixelRatio), 1, largest));
+    clamp(Math.round(size * devicePixelRatio), 1, largest),
+  );
   if (canvas.width === width && canvas.height === height) return false;
   Object.assign(canvas, { width, height });
   return true;
@@ -23,16 +24,28 @@ function fitCanvas(canvas, largest) {
 // Gives the pointer's place in the canvas's pixels, and whether its left and right buttons are down.
 function followPointer(canvas) {
   const mouse = [0, 0, 0, 0];
-  canvas.onpointerdown = canvas.onpointermove = canvas.onpointerup = (event) => {
-    const scale = canvas.width / canvas.clientWidth;
-    mouse.splice(0, 4, event.offsetX * scale, event.offsetY * scale, event.buttons & 1, (event.buttons >> 1) & 1);
-  };
+  canvas.onpointerdown =
+    canvas.onpointermove =
+    canvas.onpointerup =
+      (event) => {
+        const scale = canvas.width / canvas.clientWidth;
+        mouse.splice(
+          0,
+          4,
+          event.offsetX * scale,
+          event.offsetY * scale,
+          event.buttons & 1,
+          (event.buttons >> 1) & 1,
+        );
+      };
   return mouse;
 }
 
 async function run() {
   const device = await openDevice();
-  device.lost.then(({ message }) => fail(`The graphics device was lost. Reload the page to start again.\n\n${message}`));
+  device.lost.then(({ message }) =>
+    fail(`The graphics device was lost. Reload the page to start again.\n\n${message}`),
+  );
   device.onuncapturederror = ({ error }) => fail(`WebGPU cannot run this shader.\n\n${error.message}`);
 
   const canvas = byId("canvas");

@@ -28,7 +28,9 @@ class Panel {
   constructor(scene, values, { onValue, onOverride }) {
     Object.assign(this, { values, onValue, refreshers: [] });
     const sections = document.getElementById("sections");
-    scene.resources.forEach((resource, index) => resource.fields && sections.append(this.uniformSection(resource, index)));
+    scene.resources.forEach(
+      (resource, index) => resource.fields && sections.append(this.uniformSection(resource, index)),
+    );
     const overrides = scene.overrides.filter(({ fixed }) => !fixed);
     if (overrides.length) sections.append(this.overrideSection(overrides, onOverride));
 
@@ -71,7 +73,10 @@ class Panel {
   numberBox(knob) {
     const input = this.input(knob, { type: "number" });
     const typing = () => document.activeElement === input;
-    this.watch(() => (typing() ? null : formatNumber(knob.get())), (text) => text && (input.value = text));
+    this.watch(
+      () => (typing() ? null : formatNumber(knob.get())),
+      (text) => text && (input.value = text),
+    );
     this.watch(knob.driven, (driven) => input.classList.toggle("driven", driven));
     input.onblur = () => this.refresh();
     return input;
@@ -88,8 +93,12 @@ class Panel {
 
   colorWell(label, knobs) {
     const input = element("input", { type: "color", ariaLabel: label });
-    this.watch(() => "#" + toHex(knobs.map((knob) => Math.round(255 * clamp(knob.get(), 0, 1)))), (hex) => (input.value = hex));
-    input.oninput = () => input.value.match(/\w\w/g).forEach((hex, i) => knobs[i].set(parseInt(hex, 16) / 255));
+    this.watch(
+      () => "#" + toHex(knobs.map((knob) => Math.round(255 * clamp(knob.get(), 0, 1)))),
+      (hex) => (input.value = hex),
+    );
+    input.oninput = () =>
+      input.value.match(/\w\w/g).forEach((hex, i) => knobs[i].set(parseInt(hex, 16) / 255));
     return input;
   }
 
@@ -103,19 +112,30 @@ class Panel {
     if (type === "bool") return [this.checkBox(knobs[0])];
     if (look === "fed") {
       const output = element("output", { ariaLabel: path, ariaLive: "off" });
-      this.watch(() => knobs.map((knob) => formatNumber(knob.get())).join(", "), (text) => (output.value = text));
+      this.watch(
+        () => knobs.map((knob) => formatNumber(knob.get())).join(", "),
+        (text) => (output.value = text),
+      );
       return [output];
     }
-    if (look === "color") return [this.colorWell(path, knobs.slice(0, 3)), ...knobs.map((knob) => this.numberBox(knob))];
+    if (look === "color")
+      return [this.colorWell(path, knobs.slice(0, 3)), ...knobs.map((knob) => this.numberBox(knob))];
     if (look === "column" || (knobs.length > 2 && !range)) return knobs.map((knob) => this.numberBox(knob));
-    range ??= guessRange(type, knobs.map((knob) => knob.get()));
+    range ??= guessRange(
+      type,
+      knobs.map((knob) => knob.get()),
+    );
     return knobs.map((knob) => this.slider(knob, range));
   }
 
   control(name, field, knobs) {
     const inputs = element("div", { className: "inputs" }, ...this.inputs(field, knobs));
     const pieces = name.split(/(?=[._])/).flatMap((piece) => [piece, element("wbr")]);
-    const label = element("span", { className: "name", title: `${field.path}: ${field.typeName}` }, ...pieces);
+    const label = element(
+      "span",
+      { className: "name", title: `${field.path}: ${field.typeName}` },
+      ...pieces,
+    );
     const control = element("div", { className: "control" }, label, inputs);
     if (field.note) control.append(element("span", { className: "note" }, field.note));
     return control;
@@ -129,7 +149,13 @@ class Panel {
         Object.assign(override, { given: true, value: fit(override.type, number) });
         onOverride();
       };
-      const knob = { label: override.path, type: override.type, get: () => override.value, set, driven: () => false };
+      const knob = {
+        label: override.path,
+        type: override.type,
+        get: () => override.value,
+        set,
+        driven: () => false,
+      };
       return this.control(override.path, override, [knob]);
     });
     return element("section", {}, element("h2", {}, "overrides"), ...controls);
@@ -138,7 +164,11 @@ class Panel {
   // A long uniform is shown a part at a time.
   uniformSection({ name, place, byteSize, fields }, resource) {
     const controls = element("div");
-    const bytes = element("details", { open: fields.length <= FIELDS_AT_ONCE }, element("summary", {}, `${byteSize} bytes`));
+    const bytes = element(
+      "details",
+      { open: fields.length <= FIELDS_AT_ONCE },
+      element("summary", {}, `${byteSize} bytes`),
+    );
     const more = element("button", { className: "more" });
     const rows = new Map();
     let shown = 0;
@@ -159,7 +189,14 @@ class Panel {
       more.hidden = shown === fields.length;
     };
     more.onclick();
-    return element("section", {}, element("h2", {}, element("small", {}, place), name), controls, more, bytes);
+    return element(
+      "section",
+      {},
+      element("h2", {}, element("small", {}, place), name),
+      controls,
+      more,
+      bytes,
+    );
   }
 
   knob(label, scalar) {
@@ -168,7 +205,13 @@ class Panel {
       values.set(scalar, number);
       this.onValue();
     };
-    return { label, type: scalar.type, get: () => values.read(scalar), set, driven: () => Boolean(values.driverOf(scalar)) };
+    return {
+      label,
+      type: scalar.type,
+      get: () => values.read(scalar),
+      set,
+      driven: () => Boolean(values.driverOf(scalar)),
+    };
   }
 
   // ---- Bytes
@@ -177,7 +220,14 @@ class Panel {
     const start = offset - (offset % 16);
     if (!rows.has(start)) {
       rows.set(start, element("div", { className: "cells" }));
-      bytes.append(element("div", { className: "row" }, element("span", { className: "offset" }, start), rows.get(start)));
+      bytes.append(
+        element(
+          "div",
+          { className: "row" },
+          element("span", { className: "offset" }, start),
+          rows.get(start),
+        ),
+      );
     }
     return rows.get(start);
   }
@@ -188,10 +238,15 @@ class Panel {
     const cell = element("div", { className: "cell", title }, element("span", {}, name), value, hex);
     cell.style.gridColumn = `${(scalar.offset % 16) + 1} / span ${scalarSize}`;
     cell.style.setProperty("--hue", 215 + position * 47);
-    this.watch(() => this.values.read(scalar), (number) => {
-      value.textContent = formatNumber(number);
-      hex.textContent = toHex(this.values.bytes[scalar.resource].subarray(scalar.offset, scalar.offset + scalarSize));
-    });
+    this.watch(
+      () => this.values.read(scalar),
+      (number) => {
+        value.textContent = formatNumber(number);
+        hex.textContent = toHex(
+          this.values.bytes[scalar.resource].subarray(scalar.offset, scalar.offset + scalarSize),
+        );
+      },
+    );
     return cell;
   }
 }

@@ -16,10 +16,12 @@ const blendStates = {
 async function openDevice() {
   const adapter = await navigator.gpu?.requestAdapter();
   if (!adapter) {
-    throw new Error(navigator.gpu
-      ? "This browser has WebGPU, but found no graphics device to run it on."
-      : "This page needs WebGPU, which this browser does not offer here.\n" +
-        "Open it in a recent Chrome, Edge, Firefox or Safari, from a file or over HTTPS.");
+    throw new Error(
+      navigator.gpu
+        ? "This browser has WebGPU, but found no graphics device to run it on."
+        : "This page needs WebGPU, which this browser does not offer here.\n" +
+          "Open it in a recent Chrome, Edge, Firefox or Safari, from a file or over HTTPS.",
+    );
   }
   const requiredLimits = {};
   for (const name in adapter.limits) requiredLimits[name] = adapter.limits[name];
@@ -46,7 +48,8 @@ async function loadPicture(device, { name, png }) {
     premultiplyAlpha: "none",
   });
   const size = [source.width, source.height];
-  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT;
+  const usage =
+    GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT;
   const texture = device.createTexture({ label: name, size, format: "rgba8unorm", usage });
   device.queue.copyExternalImageToTexture({ source }, { texture }, size);
   return texture;
@@ -59,7 +62,9 @@ class Renderer {
     renderer.context = canvas.getContext("webgpu");
     renderer.context.configure({ device, format: renderer.format });
     renderer.module = await compile(device, scene);
-    renderer.objects = await Promise.all(scene.resources.map((resource) => resource.png && loadPicture(device, resource)));
+    renderer.objects = await Promise.all(
+      scene.resources.map((resource) => resource.png && loadPicture(device, resource)),
+    );
     renderer.buildPipelines();
     return renderer;
   }
@@ -69,7 +74,11 @@ class Renderer {
     const { device, scene, module } = this;
     const stage = ({ name, overrides }) => {
       const given = overrides.map((index) => scene.overrides[index]).filter((override) => override.given);
-      return { module, entryPoint: name, constants: Object.fromEntries(given.map(({ key, value }) => [key, value])) };
+      return {
+        module,
+        entryPoint: name,
+        constants: Object.fromEntries(given.map(({ key, value }) => [key, value])),
+      };
     };
     this.pipelines = scene.steps.map((step) => {
       const groups = [];
@@ -83,12 +92,16 @@ class Renderer {
       const [first, second] = step.entries.map(stage);
       const pipeline = second
         ? device.createRenderPipeline({
-          layout,
-          vertex: first,
-          fragment: { ...second, targets: [{ format: this.format, blend: blendStates[scene.blend] }] },
-          primitive: { topology: scene.topology },
-          depthStencil: scene.depth && { format: DEPTH_FORMAT, depthCompare: scene.depth, depthWriteEnabled: true },
-        })
+            layout,
+            vertex: first,
+            fragment: { ...second, targets: [{ format: this.format, blend: blendStates[scene.blend] }] },
+            primitive: { topology: scene.topology },
+            depthStencil: scene.depth && {
+              format: DEPTH_FORMAT,
+              depthCompare: scene.depth,
+              depthWriteEnabled: true,
+            },
+          })
         : device.createComputePipeline({ layout, compute: first });
       return { pipeline, layouts };
     });
@@ -114,7 +127,8 @@ class Renderer {
     scene.resources.forEach(({ owner, copied }, index) => {
       if (owner !== undefined && !copied) objects[index] = objects[owner];
     });
-    for (const { resource, offset, data } of scene.patches) this.upload(resource, offset, decode(data).length);
+    for (const { resource, offset, data } of scene.patches)
+      this.upload(resource, offset, decode(data).length);
     for (const made of this.pipelines) made.groups = null;
   }
 
@@ -123,7 +137,12 @@ class Renderer {
     if (format) {
       const { TEXTURE_BINDING, STORAGE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
       const usage = TEXTURE_BINDING | STORAGE_BINDING | COPY_SRC | COPY_DST;
-      return this.device.createTexture({ label, format, usage, size: extent ?? [this.canvas.width, this.canvas.height] });
+      return this.device.createTexture({
+        label,
+        format,
+        usage,
+        size: extent ?? [this.canvas.width, this.canvas.height],
+      });
     }
     const { UNIFORM, STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const usage = (space === "uniform" ? UNIFORM : STORAGE) | COPY_SRC | COPY_DST;
@@ -131,7 +150,9 @@ class Renderer {
   }
 
   copiesOf(index) {
-    return this.objects.filter((_, other) => this.scene.resources[other].copied && this.scene.resources[other].owner === index);
+    return this.objects.filter(
+      (_, other) => this.scene.resources[other].copied && this.scene.resources[other].owner === index,
+    );
   }
 
   upload(index, offset, size) {
@@ -146,7 +167,10 @@ class Renderer {
         const object = this.objects[resource];
         const { binding, group: own } = this.scene.resources[resource];
         if (!object || own !== group) return [];
-        return { binding, resource: object instanceof GPUBuffer ? { buffer: object } : object.createView?.() ?? object };
+        return {
+          binding,
+          resource: object instanceof GPUBuffer ? { buffer: object } : (object.createView?.() ?? object),
+        };
       });
       return this.device.createBindGroup({ layout, entries });
     });
@@ -160,7 +184,9 @@ class Renderer {
     const [width, height] = step.workgroupSize;
     const pass = encoder.beginComputePass();
     this.bind(pass, step, made);
-    pass.dispatchWorkgroups(...(step.workgroups ?? [Math.ceil(this.canvas.width / width), Math.ceil(this.canvas.height / height)]));
+    pass.dispatchWorkgroups(
+      ...(step.workgroups ?? [Math.ceil(this.canvas.width / width), Math.ceil(this.canvas.height / height)]),
+    );
     pass.end();
   }
 

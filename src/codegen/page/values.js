@@ -18,7 +18,9 @@ const decode = (base64) => Uint8Array.from(atob(base64), (letter) => letter.char
 class Values {
   constructor(scene) {
     // For each resource that has them: a uniform's bytes, or those that a storage buffer starts with.
-    this.bytes = scene.resources.map(({ size, owner }) => (size && owner === undefined ? new Uint8Array(size) : null));
+    this.bytes = scene.resources.map(({ size, owner }) =>
+      size && owner === undefined ? new Uint8Array(size) : null,
+    );
     this.views = this.bytes.map((bytes) => bytes && new DataView(bytes.buffer));
     for (const { resource, offset, data } of scene.patches) this.bytes[resource].set(decode(data), offset);
     this.drivers = scene.drivers;
@@ -47,7 +49,10 @@ class Values {
   drive(feeds) {
     for (const driver of this.drivers) {
       try {
-        this.write(driver, driver.feed ? feeds[driver.feed][driver.component] : Number(driver.value(feeds.time[0])));
+        this.write(
+          driver,
+          driver.feed ? feeds[driver.feed][driver.component] : Number(driver.value(feeds.time[0])),
+        );
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
       }
