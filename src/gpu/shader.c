@@ -38,6 +38,20 @@ static unsigned long refused_line(const char *mark) {
     return strtoul(at + 1, NULL, 10);
 }
 
+// The source and notes that follow the place. It ends at a blank line, after which the notes come
+// again, and its margin loses the line numbers, which are those of the composed source.
+static void copy_excerpt(char excerpt[BD_ERROR_SIZE], const char *mark) {
+    const char *text = mark + strcspn(mark, "\n");
+    bool in_margin = false;
+    size_t size = 0;
+    for (; *text && strncmp(text, "\n\n", 2) != 0 && size + 1 < BD_ERROR_SIZE; text++) {
+        const bool blanked = in_margin && (*text == ' ' || (*text >= '0' && *text <= '9'));
+        in_margin = blanked || *text == '\n';
+        excerpt[size++] = (char)(blanked ? ' ' : *text);
+    }
+    excerpt[size] = '\0';
+}
+
 static bool report_refusal(bd_gpu *gpu, const bd_module *module, const char *refusal) {
     static const char MARK[] = "\xe2\x94\x8c", CAUSE[] = "error: ";
     const char *mark = strstr(refusal, MARK), *cause = strstr(refusal, CAUSE);
@@ -46,9 +60,10 @@ static bool report_refusal(bd_gpu *gpu, const bd_module *module, const char *ref
         return bd_raise(gpu, BD_ERROR_SHADER, "%s: WebGPU refused the shader: %s", module->name, refusal);
     const bd_origin origin = bd_module_origin(module, (uint32_t)line);
     cause += strlen(CAUSE);
-    const char *excerpt = strchr(mark, '\n');
+    char excerpt[BD_ERROR_SIZE];
+    copy_excerpt(excerpt, mark);
     return bd_raise(gpu, BD_ERROR_SHADER, "%s:%u: %.*s%s", origin.file, origin.file_line,
-                    (int)strcspn(cause, "\n"), cause, excerpt ? excerpt : "");
+                    (int)strcspn(cause, "\n"), cause, excerpt);
 }
 
 static bool compile(bd_gpu *gpu, bd_program *program) {

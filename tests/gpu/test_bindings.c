@@ -221,6 +221,20 @@ static void a_reload_reaches_live_pipelines_and_their_variants(void **state) {
     assert_pixel(paint_many_red(rig, &brush), 60, 0, 0, 255, 0);
 }
 
+static void a_refused_shader_shows_only_the_line_number_of_its_file(void **state) {
+    test_rig *rig = *state;
+    const char *folder = bd_test_folder();
+    bd_test_write(folder, "common.wgsl", "\n\n\n\n\n\n\n\n\n\nconst ONE = 1;\n");
+    const char *path =
+        bd_test_write(folder, "bad.wgsl",
+                      "#include \"common.wgsl\"\nfn mix(a: vec2f, b: vec3f) -> vec3f { return a * b; }\n");
+    assert_int_equal(bd_shader_load(rig->gpu, &(bd_module_desc){.path = path}).id, 0);
+    assert_contains(rig->message, "\n   \xe2\x94\x82 fn mix(a: vec2f");
+    const char *cause = strstr(rig->message, "Multiply");
+    assert_true(cause && !strstr(cause + 1, "Multiply"));
+    rig_expect_error(rig, BD_ERROR_SHADER, "bad.wgsl:2: ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(each_of_a_thousand_draws_sees_its_own_value),
@@ -235,6 +249,7 @@ int main(void) {
         RIG_TEST(a_path_changes_one_part_and_keeps_the_rest),
         RIG_TEST(the_stages_of_two_shaders_merge_by_slot),
         RIG_TEST(a_reload_reaches_live_pipelines_and_their_variants),
+        RIG_TEST(a_refused_shader_shows_only_the_line_number_of_its_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
