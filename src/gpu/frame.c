@@ -170,6 +170,7 @@ bd_frame *bd_frame_begin(bd_gpu *gpu, const bd_frame_desc *desc) {
     gpu->encoder = given.encoder;
     gpu->users_encoder = given.encoder != NULL;
     gpu->frame_number++;
+    gpu->passes_begun = 0;
     gpu->stats = (bd_stats){0};
     for (size_t tries = 0; tries < BD_FRAME_RING && (!gpu->frame || gpu->frame->retired); tries++)
         gpu->frame = &gpu->frames[gpu->next_frame++ % BD_FRAME_RING];

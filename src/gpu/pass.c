@@ -2,6 +2,7 @@
 #include "gpu/device.h"
 
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 
 // What the passes of a NULL frame point to, so that they differ from one that was never begun. Nothing writes
@@ -62,7 +63,11 @@ static void open_pass(bd_gpu *gpu, const char *label) {
     bd_pass_state *pass = &gpu->pass;
     memset(pass, 0, offsetof(bd_pass_state, recording));
     pass->id = bd_next_serial(gpu);
-    bd_label_copy(pass->label, label);
+    gpu->passes_begun++;
+    if (label)
+        bd_label_copy(pass->label, label);
+    else
+        snprintf(pass->label, sizeof pass->label, "#%u", gpu->passes_begun);
     bd_scope_begin(gpu);
 }
 

@@ -299,6 +299,18 @@ static void what_a_pass_has_used_may_be_destroyed_before_it_ends(void **state) {
     assert_pixel(image, 20, 0, 0, 255, 0);
 }
 
+static void a_pass_with_no_label_is_named_by_its_number_in_the_frame(void **state) {
+    test_rig *rig = *state;
+    for (int turn = 0; turn < 2; turn++) {
+        bd_frame *frame = rig_frame(rig);
+        bd_pass_end(bd_pass_begin(frame, &(bd_pass_desc){.label = "first"}));
+        const bd_pass pass = bd_pass_begin(frame, NULL);
+        bd_pass_draw(pass, &(bd_draw){.vertex_count = 3});
+        finish(rig, frame, pass);
+        rig_expect_error(rig, BD_ERROR_NO_PIPELINE, "draw 1 of pass \"#2\"");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(depth_hides_what_is_farther_and_can_be_cleared_to_zero),
@@ -314,6 +326,7 @@ int main(void) {
         RIG_TEST(raw_access_may_overwrite_all_state_between_two_draws),
         RIG_TEST(a_pass_with_more_bindings_than_lavapipe_survives_keeps_its_state),
         RIG_TEST(what_a_pass_has_used_may_be_destroyed_before_it_ends),
+        RIG_TEST(a_pass_with_no_label_is_named_by_its_number_in_the_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
