@@ -178,7 +178,7 @@ typedef struct bd_texture_desc {
     uint32_t layers;        // Or the depth of a 3D texture. Default: 1, or 6 for a cube.
 
     // In place of a width and height: always the size of the frame's target, divided by this.
-    // The contents are lost when that size changes.
+    // The contents are lost when that size changes. Before any frame has had a target, it is 1 by 1.
     uint32_t follow_target;
     WGPUTextureViewDimension dimension; // Default: 2D, or a 2D array if there are several layers.
     WGPUTextureFormat format;           // Default: RGBA8Unorm with `data`, else the default target's.
@@ -288,6 +288,7 @@ typedef struct bd_vertex_buffer {
     bool per_instance;
 } bd_vertex_buffer;
 
+// Only ALPHA multiplies the colour by its alpha.
 typedef enum bd_blend { BD_BLEND_NONE, BD_BLEND_ALPHA, BD_BLEND_PREMULTIPLIED, BD_BLEND_ADD } bd_blend;
 
 typedef struct bd_target_desc {
@@ -435,8 +436,8 @@ typedef struct bd_depth_attachment {
 } bd_depth_attachment;
 
 typedef struct bd_pass_desc {
-    const char *label;
-    bool compute; // A compute pass, which has no targets.
+    const char *label; // Default: its number in the frame, as "#1".
+    bool compute;      // A compute pass, which has no targets.
 
     // Shorthand for `targets[0]`, whose texture defaults to the frame's target.
     bd_texture target;

@@ -1,3 +1,4 @@
+#include "post.wgsl.h"
 #include "scale.wgsl.h"
 #include "tile.wgsl.h"
 
@@ -10,6 +11,12 @@ static void draw_and_expect(bd_frame *frame, bd_pass pass, int color) {
     assert(pixel_is(bd_frame_gpu(frame), bd_frame_target(frame), 1, 6, color));
 }
 
+static void check_post_processing(bd_gpu *gpu, bd_frame *frame, bd_texture scene, bd_sampler sampler) {
+    const bd_pipeline post = bd_pipeline_create(gpu, &(bd_pipeline_desc){.shader = &post_shader});
+#include "post.inc"
+    assert(pixel_is(gpu, bd_frame_target(frame), SIDE - 1, SIDE - 1, 0xcc0000));
+}
+
 static void check_drawing(bd_gpu *gpu, bd_frame *frame) {
     uint8_t pixels[2 * 2 * 4];
     memset(pixels, 255, sizeof pixels);
@@ -17,7 +24,8 @@ static void check_drawing(bd_gpu *gpu, bd_frame *frame) {
 #include "pipeline.inc"
 #include "texture.inc"
 #include "vertices.inc"
-    assert(packed.id && bd_texture_describe(gpu, half).width == SIDE / 2);
+    assert(packed.id && bd_texture_describe(gpu, scene).width == SIDE);
+    check_post_processing(gpu, frame, scene, sampler);
 #include "pass.inc"
     const bd_texture target = bd_frame_target(frame);
     assert(pixel_is(gpu, target, 2, 4, 0xff0000) && pixel_is(gpu, target, 6, 4, 0x0000ff));
