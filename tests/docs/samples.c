@@ -73,8 +73,8 @@ static void run(reader *self, const piece *at, const char *commands) {
         BD_LIST(bd_test_format("PATH=%s/bin:%s", BINARY_DIR, getenv("PATH")),
                 bd_test_format("CMAKE_PREFIX_PATH=%s:%s", prefix, DEPENDENCIES), ("CC=" COMPILER),
                 bd_test_format("XDG_RUNTIME_DIR=%s", self->folder), // Without it, Mesa complains.
-                ("CFLAGS=" COMPILER_FLAGS), "ASAN_OPTIONS=detect_leaks=0", "DISPLAY", "WAYLAND_DISPLAY",
-                "MAKEFLAGS"),
+                ("CFLAGS=" COMPILER_FLAGS), ("LDFLAGS=" LINKER_FLAGS), "ASAN_OPTIONS=detect_leaks=0",
+                "DISPLAY", "WAYLAND_DISPLAY", "MAKEFLAGS"),
         .folder = self->folder});
     if (outcome.status != self->status)
         fail_msg("%s: the status is %d, not %d, of\n%s\n%s", at->place, outcome.status, self->status,
