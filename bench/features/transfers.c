@@ -60,9 +60,18 @@ static bool start_writes(bench_run *run) {
     self->destinations = bare_allocate(run, self->count * sizeof *self->destinations);
     for (uint32_t i = 0; i < self->count; i++) {
         const bd_buffer buffer = run->results[place == SEPARATE ? i : 0];
-        self->destinations[i] = (destination){buffer, bd_buffer_raw(run->gpu, buffer),
-                                              place == SEPARATE ? 0 : i * leap % self->count * stride};
+        self->destinations[i] =
+            (destination){buffer, NULL, place == SEPARATE ? 0 : i * leap % self->count * stride};
     }
+    return true;
+}
+
+static bool start_writes_bare(bench_run *run) {
+    const writes *self = run->state;
+    if (!start_writes(run))
+        return false;
+    for (uint32_t i = 0; i < self->count; i++)
+        self->destinations[i].raw = bd_buffer_raw(run->gpu, self->destinations[i].buffer);
     return true;
 }
 
@@ -95,7 +104,7 @@ static void stage(bench_run *run, uint32_t tick) {
 
 static bool start_mapped(bench_run *run) {
     writes *self = run->state;
-    if (!start_writes(run))
+    if (!start_writes_bare(run))
         return false;
     bare_ring_create(run, &self->ring, self->size);
     return true;
@@ -225,14 +234,14 @@ static bool start_reads(bench_run *run) {
 
 // clang-format off
 const bench_method adjacent_writes = {"bd_buffer_write", start_writes, write_all, sizeof(writes), .variant = ADJACENT};
-const bench_method adjacent_writes_bare = {"wgpuQueueWriteBuffer", start_writes, write_all_bare, sizeof(writes), .variant = ADJACENT};
+const bench_method adjacent_writes_bare = {"wgpuQueueWriteBuffer", start_writes_bare, write_all_bare, sizeof(writes), .variant = ADJACENT};
 const bench_method scattered_writes = {"bd_buffer_write", start_writes, write_all, sizeof(writes), .variant = SCATTERED};
-const bench_method scattered_writes_bare = {"wgpuQueueWriteBuffer", start_writes, write_all_bare, sizeof(writes), .variant = SCATTERED};
+const bench_method scattered_writes_bare = {"wgpuQueueWriteBuffer", start_writes_bare, write_all_bare, sizeof(writes), .variant = SCATTERED};
 const bench_method separate_writes = {"bd_buffer_write", start_writes, write_all, sizeof(writes), SEPARATE, true};
-const bench_method separate_writes_bare = {"wgpuQueueWriteBuffer", start_writes, write_all_bare, sizeof(writes), SEPARATE, true};
+const bench_method separate_writes_bare = {"wgpuQueueWriteBuffer", start_writes_bare, write_all_bare, sizeof(writes), SEPARATE, true};
 const bench_method upload = {"bd_buffer_write", start_writes, write_all, sizeof(writes), .variant = WHOLE};
 const bench_method upload_staged = {"bd_frame_stage", start_writes, stage, sizeof(writes), .variant = WHOLE};
-const bench_method upload_bare = {"wgpuQueueWriteBuffer", start_writes, write_all_bare, sizeof(writes), .variant = WHOLE};
+const bench_method upload_bare = {"wgpuQueueWriteBuffer", start_writes_bare, write_all_bare, sizeof(writes), .variant = WHOLE};
 const bench_method upload_mapped_bare = {"Recycled mapped memory", start_mapped, stage_bare, sizeof(writes), .variant = WHOLE};
 const bench_method tiles = {"bd_texture_write", start_tiles, write_tiles, .state_size = sizeof(writes)};
 const bench_method tiles_bare = {"wgpuQueueWriteTexture", start_tiles, write_tiles_bare, .state_size = sizeof(writes)};

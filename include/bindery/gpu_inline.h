@@ -96,8 +96,17 @@ static inline BD_ALWAYS_INLINE void bd_places_fill(bd_places places, const void 
         done = size / 16 * 16;
     }
 #endif
-    if (places.record != places.kept)
-        memcpy(places.record + done, (const char *)value + done, size - done);
+    if (places.record == places.kept) {
+        memcpy(places.kept + done, (const char *)value + done, size - done);
+        return;
+    }
+    for (; size - done >= 32; done += 32) { // One load serves both places.
+        unsigned char piece[32];
+        memcpy(piece, (const char *)value + done, sizeof piece);
+        memcpy(places.record + done, piece, sizeof piece);
+        memcpy(places.kept + done, piece, sizeof piece);
+    }
+    memcpy(places.record + done, (const char *)value + done, size - done);
     memcpy(places.kept + done, (const char *)value + done, size - done);
 }
 
