@@ -265,10 +265,17 @@ void bd_encode_restore(bd_gpu *gpu) {
         encode_command(gpu, &pass->encoding.state[bd_lowest_bit(set)]);
 }
 
+// Ends the query and the labels that are open on the real pass, so that it can end.
+static void unwind(bd_gpu *gpu) {
+    if (gpu->pass.encoding.in_query)
+        encode_command(gpu, &(bd_command){.kind = BD_COMMAND_END_OCCLUSION});
+    for (size_t i = 0; i < gpu->pass.recording.labels.count; i++)
+        encode_command(gpu, &(bd_command){.kind = BD_COMMAND_POP_LABEL});
+}
+
 static void resume(bd_gpu *gpu) {
     const bd_recording *recording = &gpu->pass.recording;
-    for (size_t i = 0; i < recording->labels.count; i++)
-        encode_command(gpu, &(bd_command){.kind = BD_COMMAND_POP_LABEL});
+    unwind(gpu);
     end_real_pass(&gpu->pass);
     begin_real_pass(gpu, true, true);
     for (size_t i = 0; i < recording->labels.count; i++)
@@ -307,6 +314,8 @@ void bd_encode(bd_gpu *gpu, bool last) {
         BD_MAX(recording->recent_peak, BD_MAX(recording->commands.count, recording->words.count));
     recording->commands.count = 0;
     if (last) {
+        if (!pass->adopted)
+            unwind(gpu);
         end_real_pass(pass);
         recording->words.count = recording->labels.count = 0;
     }
