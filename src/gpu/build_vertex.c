@@ -163,10 +163,28 @@ static bool build_primitive(bd_gpu *gpu, bd_build *build) {
     return true;
 }
 
+// wgpu-native neither reports nor checks this limit, and a driver may crash on a location past its own.
+static bool check_outputs(bd_gpu *gpu, const bd_build *build) {
+    enum { USUAL_BEST = 28 };
+    const uint32_t reported = gpu->limits.maxInterStageShaderVariables;
+    const uint32_t limit = reported == 0 || reported == WGPU_LIMIT_U32_UNDEFINED ? USUAL_BEST : reported;
+    const bd_entry_point *entry_point = build->entry_points[BD_FIRST_STAGE];
+    for (size_t i = 0; i < entry_point->output_count; i++) {
+        const bd_varying *output = &entry_point->outputs[i];
+        if (!output->builtin && output->location >= limit)
+            return bd_raise(gpu, BD_ERROR_LIMIT,
+                            "pipeline \"%s\": '%s' writes '%s' to @location(%u), but "
+                            "maxInterStageShaderVariables is %u; use a lower location",
+                            build->label, entry_point->name, output->name, output->location, limit);
+    }
+    return true;
+}
+
 bool bd_build_vertex_state(bd_gpu *gpu, bd_build *build) {
     build->render.vertex =
         (WGPUVertexState){.entryPoint = bd_string_view(build->entry_points[BD_FIRST_STAGE]->name),
                           .constantCount = build->constants[BD_FIRST_STAGE].count,
                           .constants = build->constants[BD_FIRST_STAGE].entries};
-    return check_names(gpu, build) && build_buffers(gpu, build) && build_primitive(gpu, build);
+    return check_names(gpu, build) && check_outputs(gpu, build) && build_buffers(gpu, build) &&
+           build_primitive(gpu, build);
 }
