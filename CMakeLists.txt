@@ -40,9 +40,7 @@ if(BINDERY_TESTS)
 endif()
 
 foreach(folder IN LISTS folders)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(BINDERY_INSTALL)

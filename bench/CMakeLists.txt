@@ -1,7 +1,4 @@
 # What the GPU benchmarks share: the timing loop, and the plumbing of baselines on bare webgpu.h.
-if(NOT TARGET bindery::app OR NOT TARGET bindery::cli)
-  return()
-endif()
 add_library(bench_support STATIC bare.c compare.c options.c)
 bindery_target_defaults(bench_support)
 target_include_directories(bench_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")

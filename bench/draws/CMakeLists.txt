@@ -1,6 +1,3 @@
-if(NOT TARGET bench_support)
-  return()
-endif()
 set(lit_scene "${PROJECT_SOURCE_DIR}/examples/lit_scene")
 bindery_program(bench_draws
   SOURCES by_hand.c main.c scene.c with_bindery.c "${lit_scene}/scene.c" "${lit_scene}/shapes.c"

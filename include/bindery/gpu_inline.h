@@ -55,9 +55,11 @@ BD_API void bd_recorder_draw(bd_pass pass, bd_mesh mesh);
 #ifdef __GNUC__
 #define BD_ALWAYS_INLINE __attribute__((always_inline))
 #define BD_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define BD_CONSTANT(number) __builtin_constant_p(number)
 #else
 #define BD_ALWAYS_INLINE
 #define BD_LIKELY(condition) (condition)
+#define BD_CONSTANT(number) 1
 #endif
 
 static inline BD_ALWAYS_INLINE uint32_t bd_shortcut_index(const bd_slot *slot) {
@@ -85,7 +87,7 @@ static inline BD_ALWAYS_INLINE void bd_places_fill(bd_places places, const void 
     // registers; memcpy would store it in pieces and then stall on loading them as one.
     typedef uint32_t __attribute__((may_alias, aligned(1))) word;
     typedef uint32_t __attribute__((vector_size(16))) quad;
-    if (__builtin_constant_p(size) && size <= 256) {
+    if (BD_CONSTANT(size) && size <= 256) {
         const word *words = (const word *)value;
 #pragma GCC unroll 16
         for (size_t i = 0; i < size / 16; i++) {
@@ -110,15 +112,23 @@ static inline BD_ALWAYS_INLINE void bd_places_fill(bd_places places, const void 
     memcpy(places.kept + done, (const char *)value + done, size - done);
 }
 
-static inline BD_ALWAYS_INLINE void bd_pass_set_value(bd_pass pass, const bd_slot *slot, const void *value) {
-    // For a generated setter, all of this is known when it is compiled.
-    if (!value || !slot || !slot->key || slot->min_size > BD_LARGEST_KEPT_VALUE) {
-        bd_recorder_set_value(pass, slot, value);
-        return;
-    }
+static inline BD_ALWAYS_INLINE bool bd_value_is_kept(const bd_slot *slot, const void *value) {
+    return value && slot && slot->key && slot->min_size <= BD_LARGEST_KEPT_VALUE;
+}
+
+static inline BD_ALWAYS_INLINE void bd_recorder_keep(bd_pass pass, const bd_slot *slot, const void *value) {
     const bd_places places = bd_recorder_find_places(pass, slot);
     if (BD_LIKELY(places.kept))
         bd_places_fill(places, value, slot->min_size);
+}
+
+// For a generated setter the condition is known when it is compiled. A copy of unknown size gains
+// nothing by being inlined, and makes GCC warn of reads that never happen.
+static inline BD_ALWAYS_INLINE void bd_pass_set_value(bd_pass pass, const bd_slot *slot, const void *value) {
+    if (bd_value_is_kept(slot, value) && BD_CONSTANT(slot->min_size))
+        bd_recorder_keep(pass, slot, value);
+    else
+        bd_recorder_set_value(pass, slot, value);
 }
 
 static inline BD_ALWAYS_INLINE void bd_recorder_repeat(bd_pass pass, bd_mesh mesh) {

@@ -175,7 +175,10 @@ static void set_value(bd_pass pass, const bd_slot *slot, const void *value, cons
 }
 
 void bd_recorder_set_value(bd_pass pass, const bd_slot *slot, const void *value) {
-    set_value(pass, slot, value, NULL);
+    if (bd_value_is_kept(slot, value))
+        bd_recorder_keep(pass, slot, value);
+    else
+        set_value(pass, slot, value, NULL);
 }
 
 void bd_pass_set_array(bd_pass pass, const bd_slot *slot, const void *value, size_t count) {
