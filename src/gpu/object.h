@@ -46,12 +46,12 @@ typedef struct bd_reference {
     uint64_t id;
 } bd_reference;
 
-#define BD_RAW_TYPES(X)                                                                                      \
-    X(BindGroup)                                                                                             \
-    X(BindGroupLayout)                                                                                       \
-    X(Buffer)                                                                                                \
-    X(ComputePipeline) X(PipelineLayout) X(QuerySet) X(RenderPipeline) X(Sampler) X(ShaderModule) X(Texture) \
-        X(TextureView)
+#define BD_RAW_TYPES(X) \
+    X(BindGroup)        \
+    X(BindGroupLayout)  \
+    X(Buffer)           \
+    X(ComputePipeline)  \
+    X(PipelineLayout) X(QuerySet) X(RenderPipeline) X(Sampler) X(ShaderModule) X(Texture) X(TextureView)
 
 #define BD_RAW_ENUMERATOR(Type) BD_RAW_##Type,
 typedef enum bd_raw_type { BD_RAW_TYPES(BD_RAW_ENUMERATOR) } bd_raw_type;

@@ -29,9 +29,10 @@ bool is_wild(chaos_world *world) {
 
 // Those that a device could accept are small, so that no call is slow.
 uint64_t some_size(chaos_world *world, uint64_t usual) {
-    return is_wild(world) ? ONE_OF(0, 1, 2, 3, 4, 6, 255, 256, 257, 65540, usual - 1, usual + 1, usual + 4, 1U << 31,
-                                   UINT32_MAX, UINT64_C(1) << 32, UINT64_MAX / 2 + 1, UINT64_MAX - 255, UINT64_MAX)
-                          : usual;
+    return is_wild(world)
+               ? ONE_OF(0, 1, 2, 3, 4, 6, 255, 256, 257, 65540, usual - 1, usual + 1, usual + 4, 1U << 31,
+                        UINT32_MAX, UINT64_C(1) << 32, UINT64_MAX / 2 + 1, UINT64_MAX - 255, UINT64_MAX)
+               : usual;
 }
 
 uint32_t some_number(chaos_world *world, uint32_t usual) {
@@ -39,8 +40,8 @@ uint32_t some_number(chaos_world *world, uint32_t usual) {
 }
 
 uint32_t some_enum(chaos_world *world, uint32_t usual) {
-    return is_wild(world) ? (uint32_t)ONE_OF(below(world, 4), below(world, 10), below(world, 48), below(world, 100),
-                                             0x30001, INT32_MAX, UINT32_MAX)
+    return is_wild(world) ? (uint32_t)ONE_OF(below(world, 4), below(world, 10), below(world, 48),
+                                             below(world, 100), 0x30001, INT32_MAX, UINT32_MAX)
                           : usual;
 }
 
@@ -59,7 +60,12 @@ uint64_t some_id(chaos_world *world, chaos_place place) {
 }
 
 const char *some_name(chaos_world *world, const char *usual) {
-    const char *const wild[] = {NULL, "", "%s%n", "\xff\xc0(", "caf\xc3", "scene",
+    const char *const wild[] = {NULL,
+                                "",
+                                "%s%n",
+                                "\xff\xc0(",
+                                "caf\xc3",
+                                "scene",
                                 "ééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééé"};
     return is_wild(world) ? wild[below(world, BD_COUNT(wild))] : usual;
 }
@@ -76,7 +82,8 @@ const bd_slot *some_slot(chaos_world *world, chaos_variable variable) {
 }
 
 bd_range some_range(chaos_world *world, chaos_place place) {
-    return (bd_range){HANDLE(bd_buffer, place), some_size(world, ONE_OF(0, 0, 256)), some_size(world, ONE_OF(0, 0, 256))};
+    return (bd_range){HANDLE(bd_buffer, place), some_size(world, ONE_OF(0, 0, 256)),
+                      some_size(world, ONE_OF(0, 0, 256))};
 }
 
 bd_region some_region(chaos_world *world) {
@@ -101,8 +108,8 @@ static void note_unexplained(chaos_world *world, const char *message, size_t siz
 
 static void note_error(const bd_error *error, void *user) {
     // WebGPU refuses these at the faulty call, and any other too late.
-    static const char *const PROMPT[] = {"WebGPU refused pipeline", "WebGPU refused texture", "WebGPU refused sampler",
-                                         "WebGPU refused a bind group layout"};
+    static const char *const PROMPT[] = {"WebGPU refused pipeline", "WebGPU refused texture",
+                                         "WebGPU refused sampler", "WebGPU refused a bind group layout"};
     chaos_world *world = user;
     bool late = strncmp(error->message, "WebGPU refused", 14) == 0;
     for (size_t i = 0; i < BD_COUNT(PROMPT); i++)
@@ -126,8 +133,8 @@ static void begin_frame(chaos_world *world) {
     WGPUCommandEncoder encoder = !world->frame && one_in(world, 8) && !world->lost
                                      ? wgpuDeviceCreateCommandEncoder(world->device, NULL)
                                      : NULL;
-    const bd_frame_desc desc = {HANDLE(bd_texture, one_in(world, 20) ? between(world, COLOR, OTHER_VIEW) : COLOR),
-                                encoder};
+    const bd_frame_desc desc = {
+        HANDLE(bd_texture, one_in(world, 20) ? between(world, COLOR, OTHER_VIEW) : COLOR), encoder};
     bd_frame *frame = CALL(bd_frame_begin(world->gpu, !encoder && is_wild(world) ? NULL : &desc));
     if (frame) {
         world->frame = frame;
@@ -137,8 +144,8 @@ static void begin_frame(chaos_world *world) {
     }
 }
 
-static void note_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *world,
-                       void *valid) {
+static void note_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,
+                       void *world, void *valid) {
     *(bool *)valid = status == WGPUPopErrorScopeStatus_Success && type == WGPUErrorType_NoError;
     if (!*(bool *)valid)
         note_unexplained(world, message.data, message.length);
@@ -152,10 +159,11 @@ static bool submit_own_encoder(chaos_world *world) {
         chaos_use_resources(world);
     wgpuDevicePushErrorScope(world->device, WGPUErrorFilter_Validation);
     WGPUCommandBuffer commands = wgpuCommandEncoderFinish(world->encoder, NULL);
-    wgpuDevicePopErrorScope(world->device, (WGPUPopErrorScopeCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
-                                                                           .callback = note_scope,
-                                                                           .userdata1 = world,
-                                                                           .userdata2 = &valid});
+    wgpuDevicePopErrorScope(world->device,
+                            (WGPUPopErrorScopeCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
+                                                            .callback = note_scope,
+                                                            .userdata1 = world,
+                                                            .userdata2 = &valid});
     if (valid)
         wgpuQueueSubmit(bd_gpu_queue(world->gpu), 1, &commands);
     wgpuCommandBufferRelease(commands);
@@ -188,7 +196,9 @@ static void end_frame(chaos_world *world) {
 static void use_gpu(chaos_world *world) {
     switch (below(world, 8)) {
     case 0: CALL(bd_gpu_wait(world->gpu)); break;
-    case 1: CALL(bd_gpu_set_batching(world->gpu, some_enum(world, (uint32_t)ONE_OF(0, 0, 0, 0, 0, 1, 2)))); break;
+    case 1:
+        CALL(bd_gpu_set_batching(world->gpu, some_enum(world, (uint32_t)ONE_OF(0, 0, 0, 0, 0, 1, 2))));
+        break;
     case 2: CALL(bd_gpu_report(world->gpu, BD_ERROR_FILE, some_name(world, "mine"))); break;
     case 3: CALL(bd_frame_upload(world->encoder ? world->old_frame : world->frame)); break;
     case 4: CALL(bd_frame_end(world->old_frame == world->frame ? NULL : world->old_frame)); break;
@@ -246,7 +256,8 @@ static WGPUBindGroup create_raw_group(WGPUDevice device) {
     WGPUBindGroupLayout layout = wgpuDeviceCreateBindGroupLayout(
         device, &(WGPUBindGroupLayoutDescriptor){.entryCount = 1, .entries = &CHAOS_SUPPLIED_ENTRY});
     const WGPUBindGroupEntry entry = {
-        .buffer = wgpuDeviceCreateBuffer(device, &(WGPUBufferDescriptor){.usage = WGPUBufferUsage_Uniform, .size = 512}),
+        .buffer = wgpuDeviceCreateBuffer(
+            device, &(WGPUBufferDescriptor){.usage = WGPUBufferUsage_Uniform, .size = 512}),
         .size = 64};
     WGPUBindGroup group = wgpuDeviceCreateBindGroup(
         device, &(WGPUBindGroupDescriptor){.layout = layout, .entryCount = 1, .entries = &entry});
@@ -260,8 +271,8 @@ void chaos_open(chaos_world *world, WGPUDevice device, uint64_t seed) {
     for (size_t i = 0; i < CHAOS_DATA_SIZE / 4 + 64; i++)
         world->data[i] = (uint32_t)(i * 7 / 3 % 4);
     world->raw_group = create_raw_group(device);
-    world->gpu = bd_gpu_create(
-        &(bd_gpu_desc){.device = device, .on_error = note_error, .user = world, .allocator = {resize, world}});
+    world->gpu = bd_gpu_create(&(bd_gpu_desc){
+        .device = device, .on_error = note_error, .user = world, .allocator = {resize, world}});
     assert_non_null(world->gpu);
     world->pass = world->old_pass = bd_pass_begin(NULL, NULL);
 }

@@ -47,7 +47,7 @@ typedef struct chaos_world {
     chaos_place pipeline; // One that suits the open pass.
     WGPURenderPassEncoder adopted;
     bool in_pass;
-bool lost; // The test has destroyed the device.
+    bool lost;    // The test has destroyed the device.
     bool excused; // Raw access in this frame may have done what only WebGPU can refuse.
     uint64_t frame_dispatches;
 } chaos_world;
@@ -59,8 +59,9 @@ void chaos_close(chaos_world *world);
 // ---- Between the parts -------------------------------------------------------------------------
 
 #define CALL(call) (world->calls++, call)
-#define ONE_OF(...) \
-    ((const uint64_t[]){__VA_ARGS__})[below(world, sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))]
+#define ONE_OF(...)      \
+    ((const uint64_t[]){ \
+        __VA_ARGS__})[below(world, sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))]
 #define HANDLE(Type, place) ((Type){some_id(world, place)})
 
 uint32_t below(chaos_world *world, size_t limit);

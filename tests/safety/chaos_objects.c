@@ -52,16 +52,19 @@ static uint64_t make_buffer(chaos_world *world, chaos_place place) {
         [INDICES] = WGPUBufferUsage_Index | WGPUBufferUsage_CopyDst,
         [ARGUMENTS] = WGPUBufferUsage_Indirect};
     if (place == IMPORTED_BUFFER) {
-        WGPUBuffer raw = CALL(bd_buffer_raw(world->gpu, HANDLE(bd_buffer, (chaos_place)ONE_OF(OTHER_BUFFER, ODD_BUFFER))));
+        WGPUBuffer raw =
+            CALL(bd_buffer_raw(world->gpu, HANDLE(bd_buffer, (chaos_place)ONE_OF(OTHER_BUFFER, ODD_BUFFER))));
         return CALL(bd_buffer_import(world->gpu, raw, some_name(world, "imported"))).id;
     }
     return CALL(bd_buffer_create(
                     world->gpu,
                     &(bd_buffer_desc){.label = some_name(world, "buffer"),
-                                      .size = some_size(world, place == ODD_BUFFER ? 513 + below(world, 9)
-                                                               : place == LARGE_BUFFER ? 200000 : 1024),
+                                      .size = some_size(world, place == ODD_BUFFER     ? 513 + below(world, 9)
+                                                               : place == LARGE_BUFFER ? 200000
+                                                                                       : 1024),
                                       .data = one_in(world, 2) ? some_data(world) : NULL,
-                                      .usage = place == ARGUMENTS ? USAGES[place] : some_size(world, USAGES[place]),
+                                      .usage = place == ARGUMENTS ? USAGES[place]
+                                                                  : some_size(world, USAGES[place]),
                                       .mapped = is_wild(world)}))
         .id;
 }
@@ -74,7 +77,8 @@ static uint64_t make_texture(chaos_world *world, chaos_place place) {
         [PICTURE] = {.mips = BD_ALL_MIPS, .data_size = (size_t)CHAOS_SIDE * CHAOS_SIDE * 4},
         [LAYERS] = {.dimension = WGPUTextureViewDimension_Cube, .mips = 2},
         [VOLUME] = {.dimension = WGPUTextureViewDimension_3D, .layers = 3, .mips = 2},
-        [IMAGE] = {.usage = WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopySrc},
+        [IMAGE] = {.usage = WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding |
+                            WGPUTextureUsage_CopySrc},
         [INTEGERS] = {.format = WGPUTextureFormat_RGBA8Uint},
         [FOLLOWER] = {.follow_target = 1}};
     bd_texture_desc desc = RECIPES[place];
@@ -84,7 +88,8 @@ static uint64_t make_texture(chaos_world *world, chaos_place place) {
     desc.layers = some_enum(world, desc.layers);
     desc.follow_target = some_number(world, desc.follow_target);
     desc.dimension = some_enum(world, desc.dimension);
-    desc.format = some_enum(world, place == SECOND_COLOR && one_in(world, 2) ? below(world, 48) : desc.format);
+    desc.format =
+        some_enum(world, place == SECOND_COLOR && one_in(world, 2) ? below(world, 48) : desc.format);
     desc.mips = some_number(world, desc.mips);
     desc.samples = some_number(world, desc.samples);
     desc.usage = some_enum(world, (uint32_t)desc.usage);
@@ -96,7 +101,9 @@ static uint64_t make_texture(chaos_world *world, chaos_place place) {
 static uint64_t make_view(chaos_world *world, chaos_place place) {
     const bd_texture texture = HANDLE(bd_texture, between(world, COLOR, place - 1));
     if (place == IMPORTED_TEXTURE)
-        return CALL(bd_texture_import(world->gpu, CALL(bd_texture_raw(world->gpu, texture)), some_name(world, "imported"))).id;
+        return CALL(bd_texture_import(world->gpu, CALL(bd_texture_raw(world->gpu, texture)),
+                                      some_name(world, "imported")))
+            .id;
     const bd_view_desc desc = {.label = some_name(world, NULL),
                                .first_mip = some_number(world, one_in(world, 4)),
                                .mips = some_number(world, one_in(world, 2)),
@@ -114,14 +121,16 @@ static uint64_t make_sampler(chaos_world *world, chaos_place place) {
                                   .between_mips = some_enum(world, 0),
                                   .address = some_enum(world, 0),
                                   .address_w = some_enum(world, 0),
-                                  .compare = some_enum(world, place == COMPARING ? WGPUCompareFunction_Less : 0),
+                                  .compare =
+                                      some_enum(world, place == COMPARING ? WGPUCompareFunction_Less : 0),
                                   .lowest_mip = some_real(world, 0),
                                   .highest_mip = &(float){some_real(world, 4)},
                                   .anisotropy = (uint16_t)some_number(world, 0)};
     const bd_sampler sampler = CALL(bd_sampler_create(world->gpu, &desc));
     if (!one_in(world, 4))
         return sampler.id;
-    const bd_sampler imported = CALL(bd_sampler_import(world->gpu, CALL(bd_sampler_raw(world->gpu, sampler)), &desc));
+    const bd_sampler imported =
+        CALL(bd_sampler_import(world->gpu, CALL(bd_sampler_raw(world->gpu, sampler)), &desc));
     CALL(bd_sampler_destroy(world->gpu, sampler));
     return imported.id;
 }
@@ -156,18 +165,24 @@ static uint64_t make_pipeline(chaos_world *world, chaos_place place) {
     static const bd_pipeline_desc RECIPES[] = {
         [0] = {.vertex.entry_point = "corner", .fragment.entry_point = "plain"},
         [TEXTURED - PLAIN] = {.vertex.entry_point = "corner", .fragment.entry_point = "textured"},
-        [MESH - PLAIN] = {.vertex.entry_point = "mesh", .fragment.entry_point = "plain",
+        [MESH - PLAIN] = {.vertex.entry_point = "mesh",
+                          .fragment.entry_point = "plain",
                           .depth.format = WGPUTextureFormat_Depth24PlusStencil8},
-        [INSTANCED - PLAIN] = {.vertex.entry_point = "mesh", .fragment.entry_point = "plain", .input_count = 2,
+        [INSTANCED - PLAIN] = {.vertex.entry_point = "mesh",
+                               .fragment.entry_point = "plain",
+                               .input_count = 2,
                                .buffers[1].per_instance = true},
-        [SHADOW - PLAIN] = {.vertex.entry_point = "mesh", .no_fragment = true,
+        [SHADOW - PLAIN] = {.vertex.entry_point = "mesh",
+                            .no_fragment = true,
                             .depth.format = WGPUTextureFormat_Depth32Float},
         [SMOOTH - PLAIN] = {.vertex.entry_point = "corner", .fragment.entry_point = "plain", .samples = 4},
-        [TWO_TARGETS - PLAIN] = {.vertex.entry_point = "corner", .fragment.entry_point = "two",
+        [TWO_TARGETS - PLAIN] = {.vertex.entry_point = "corner",
+                                 .fragment.entry_point = "two",
                                  .targets[2].format = WGPUTextureFormat_RGBA8Uint},
         [IMMEDIATE - PLAIN] = {.vertex.entry_point = "corner", .fragment.entry_point = "push"},
         [SUPPLIED - PLAIN] = {.vertex.entry_point = "corner", .fragment.entry_point = "plain"},
-        [LAYOUT_ONLY - PLAIN] = {.vertex.entry_point = "corner", .fragment.entry_point = "plain", .layout_only = true},
+        [LAYOUT_ONLY -
+            PLAIN] = {.vertex.entry_point = "corner", .fragment.entry_point = "plain", .layout_only = true},
         [COMPUTE - PLAIN] = {.compute.entry_point = "add"}};
     const bd_shader shader = some_shader(world);
     const bd_vertex_input inputs[] = {{some_name(world, "at"), 0, some_number(world, 0), some_enum(world, 0)},
@@ -199,7 +214,9 @@ static uint64_t make_group(chaos_world *world) {
         {.slot = some_slot(world, SCENE), .value = some_data(world)},
         {.slot = some_slot(world, LIST), .range = some_range(world, ANY_BUFFER)},
         {.slot = some_slot(world, PHOTO), .texture = HANDLE(bd_texture, PICTURE)},
-        {.slot = some_slot(world, FILTER), .sampler = HANDLE(bd_sampler, LINEAR), .texture.id = is_wild(world)},
+        {.slot = some_slot(world, FILTER),
+         .sampler = HANDLE(bd_sampler, LINEAR),
+         .texture.id = is_wild(world)},
         {.slot = some_slot(world, COUNTS), .value = some_data(world)}};
     return CALL(bd_group_create(world->gpu, some_name(world, "group"), is_wild(world) ? NULL : entries,
                                 below(world, BD_COUNT(entries) + 1)))
@@ -207,10 +224,12 @@ static uint64_t make_group(chaos_world *world) {
 }
 
 static uint64_t make_shader(chaos_world *world) {
-    static const char *const NAMES[VARIABLE_COUNT] = {"scene", "object",  "list",     "sums",   "counts", "photo",
-                                                      "blur",  "shadows", "comparer", "canvas", "cube",   "pushed"};
-    const bd_shader shader = CALL(bd_shader_load(
-        world->gpu, &(bd_module_desc){.path = some_name(world, "chaos.wgsl"), .source = some_name(world, SOURCE)}));
+    static const char *const NAMES[VARIABLE_COUNT] = {"scene",    "object", "list", "sums",
+                                                      "counts",   "photo",  "blur", "shadows",
+                                                      "comparer", "canvas", "cube", "pushed"};
+    const bd_shader shader =
+        CALL(bd_shader_load(world->gpu, &(bd_module_desc){.path = some_name(world, "chaos.wgsl"),
+                                                          .source = some_name(world, SOURCE)}));
     for (size_t i = 0; i < VARIABLE_COUNT; i++) {
         const bd_slot slot = CALL(bd_shader_slot(world->gpu, &shader, NAMES[i]));
         if (slot.key)
@@ -225,8 +244,10 @@ static bd_frame *some_frame(chaos_world *world) {
 
 static uint64_t make_readback(chaos_world *world) {
     const bd_region region = some_region(world);
-    return CALL(one_in(world, 2) ? bd_frame_read_texture(some_frame(world), is_wild(world) ? NULL : &region)
-                                 : bd_frame_read_buffer(some_frame(world), some_range(world, between(world, 0, IMPORTED_BUFFER))))
+    return CALL(one_in(world, 2)
+                    ? bd_frame_read_texture(some_frame(world), is_wild(world) ? NULL : &region)
+                    : bd_frame_read_buffer(some_frame(world),
+                                           some_range(world, between(world, 0, IMPORTED_BUFFER))))
         .id;
 }
 
@@ -234,14 +255,16 @@ void chaos_make(chaos_world *world, chaos_place place) {
     if (world->ids[place])
         chaos_destroy(world, place);
     const WGPUQueryType type = place == OCCLUSION ? WGPUQueryType_Occlusion : WGPUQueryType_Timestamp;
-    world->ids[place] = place <= IMPORTED_BUFFER  ? make_buffer(world, place)
-                        : place <= FOLLOWER       ? make_texture(world, place)
-                        : place <= OTHER_VIEW     ? make_view(world, place)
-                        : place <= COMPARING      ? make_sampler(world, place)
-                        : place <= COMPUTE        ? make_pipeline(world, place)
-                        : place <= OTHER_GROUP    ? make_group(world)
-                        : place <= TIMESTAMPS     ? CALL(bd_queries_create(world->gpu, some_name(world, "queries"),
-                                                                           some_enum(world, type), some_number(world, 4))).id
+    world->ids[place] = place <= IMPORTED_BUFFER ? make_buffer(world, place)
+                        : place <= FOLLOWER      ? make_texture(world, place)
+                        : place <= OTHER_VIEW    ? make_view(world, place)
+                        : place <= COMPARING     ? make_sampler(world, place)
+                        : place <= COMPUTE       ? make_pipeline(world, place)
+                        : place <= OTHER_GROUP   ? make_group(world)
+                        : place <= TIMESTAMPS
+                            ? CALL(bd_queries_create(world->gpu, some_name(world, "queries"),
+                                                     some_enum(world, type), some_number(world, 4)))
+                                  .id
                         : place <= OTHER_READBACK ? make_readback(world)
                                                   : make_shader(world);
 }
@@ -260,7 +283,8 @@ static void destroy_as(chaos_world *world, chaos_place place, uint64_t id) {
 
 void chaos_destroy(chaos_world *world, chaos_place place) {
     if (is_wild(world))
-        destroy_as(world, place, ONE_OF(world->stale[place], place < COLOR ? world->ids[COLOR] : world->ids[0]));
+        destroy_as(world, place,
+                   ONE_OF(world->stale[place], place < COLOR ? world->ids[COLOR] : world->ids[0]));
     destroy_as(world, place, world->ids[place]);
     world->stale[place] = world->ids[place];
     world->ids[place] = 0;
@@ -282,12 +306,14 @@ static void use_buffer(chaos_world *world) {
     case 4: CALL(bd_buffer_mapping(world->gpu, buffer)), CALL(bd_buffer_unmap(world->gpu, buffer)); break;
     case 5: CALL(bd_buffer_read(world->gpu, buffer, range.offset, is_wild(world) ? NULL : room, size)); break;
     case 6:
-        CALL(bd_frame_resolve_queries(some_frame(world), HANDLE(bd_queries, between(world, OCCLUSION, TIMESTAMPS)),
+        CALL(bd_frame_resolve_queries(some_frame(world),
+                                      HANDLE(bd_queries, between(world, OCCLUSION, TIMESTAMPS)),
                                       some_number(world, 0), some_number(world, below(world, 3)), range));
         break;
     case 7:
         if (CALL(bd_readback_ready(world->gpu, HANDLE(bd_readback, READBACK))) || one_in(world, 2))
-            CALL(bd_readback_take(world->gpu, HANDLE(bd_readback, READBACK), room, is_wild(world) ? 8 : sizeof room));
+            CALL(bd_readback_take(world->gpu, HANDLE(bd_readback, READBACK), room,
+                                  is_wild(world) ? 8 : sizeof room));
         break;
     default: CALL(bd_buffer_write(world->gpu, buffer, range.offset, some_data(world), size));
     }
@@ -297,13 +323,19 @@ static void use_buffer(chaos_world *world) {
 
 static void use_texture(chaos_world *world) {
     static char room[1 << 16];
-    const bd_region region = some_region(world), other = some_region(world), *given = is_wild(world) ? NULL : &region;
-    const bd_range range = some_range(world, one_in(world, 2) ? LARGE_BUFFER : between(world, 0, IMPORTED_BUFFER));
+    const bd_region region = some_region(world), other = some_region(world),
+                    *given = is_wild(world) ? NULL : &region;
+    const bd_range range =
+        some_range(world, one_in(world, 2) ? LARGE_BUFFER : between(world, 0, IMPORTED_BUFFER));
     const bd_texture_info info = CALL(bd_texture_describe(world->gpu, region.texture));
     const uint64_t texels = (uint64_t)(region.width ? region.width : info.width) *
-                            (region.height ? region.height : info.height) * (region.layers ? region.layers : info.layers);
+                            (region.height ? region.height : info.height) *
+                            (region.layers ? region.layers : info.layers);
     switch (below(world, 10)) {
-    case 0: CALL(bd_texture_generate_mips(world->gpu, info.width * info.layers < 200 ? region.texture : (bd_texture){0})); break;
+    case 0:
+        CALL(bd_texture_generate_mips(world->gpu,
+                                      info.width * info.layers < 200 ? region.texture : (bd_texture){0}));
+        break;
     case 1: CALL(bd_frame_copy_to_texture(some_frame(world), range, given)); break;
     case 2: CALL(bd_frame_copy_to_buffer(some_frame(world), given, range)); break;
     case 3: CALL(bd_texture_read(world->gpu, given, room, is_wild(world) ? 1 : sizeof room)); break;
@@ -328,11 +360,17 @@ void chaos_use_shader(chaos_world *world) {
     switch (below(world, 5)) {
     case 0:
         CALL(bd_shader_reload(world->gpu, &shader,
-                              &(bd_module_desc){.source = one_in(world, 60) ? SOURCE : one_in(world, 2) ? "fn" : "fn f() {}"}));
+                              &(bd_module_desc){.source = one_in(world, 60)  ? SOURCE
+                                                          : one_in(world, 2) ? "fn"
+                                                                             : "fn f() {}"}));
         break;
     case 1: CALL(bd_shader_module(world->gpu, &shader)), CALL(bd_shader_raw(world->gpu, &shader)); break;
-    case 2: CALL(bd_shader_slot(world->gpu, is_wild(world) ? NULL : &shader, some_name(world, "sceen"))); break;
-    case 3: CALL(bd_pipeline_prepare(world->gpu, pipeline, changing, below(world, 3), one_in(world, 4), NULL)); break;
+    case 2:
+        CALL(bd_shader_slot(world->gpu, is_wild(world) ? NULL : &shader, some_name(world, "sceen")));
+        break;
+    case 3:
+        CALL(bd_pipeline_prepare(world->gpu, pipeline, changing, below(world, 3), one_in(world, 4), NULL));
+        break;
     default:
         CALL(bd_pipeline_raw(world->gpu, pipeline)), CALL(bd_pipeline_raw_compute(world->gpu, pipeline));
         CALL(bd_pipeline_raw_layout(world->gpu, pipeline));

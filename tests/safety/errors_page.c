@@ -7,14 +7,15 @@
 #include <stdio.h>
 #include <string.h>
 
-#define HEADING                "| Code | What went wrong | The usual mend |\n"
+#define HEADING "| Code | What went wrong | The usual mend |\n"
 #define ROW(code, fault, mend) "| `BD_ERROR_" #code "` | " fault " | " mend " |\n",
 
 static const char *const LINES[] = {HEADING, "|---|---|---|\n", BD_ERRORS(ROW)};
 
 // The fault, or NULL.
 static const char *update(const char *path, bool write, bd_text *page, bd_text *fresh) {
-    const char *table = bd_file_read(path, 1 << 20, page) == 0 && page->data ? strstr(page->data, HEADING) : NULL;
+    const char *table =
+        bd_file_read(path, 1 << 20, page) == 0 && page->data ? strstr(page->data, HEADING) : NULL;
     if (!table)
         return "it cannot be read, or lacks the heading of the table";
     bd_text_append(fresh, page->data, (size_t)(table - page->data));
@@ -24,7 +25,8 @@ static const char *update(const char *path, bool write, bd_text *page, bd_text *
         return "memory ran out";
     if (write)
         return bd_file_replace(path, fresh->data, fresh->size) == 0 ? NULL : "it cannot be written";
-    return strcmp(page->data, fresh->data) == 0 ? NULL : "it is out of date; build the target update_errors_page";
+    return strcmp(page->data, fresh->data) == 0 ? NULL
+                                                : "it is out of date; build the target update_errors_page";
 }
 
 int main(int argc, char **argv) {

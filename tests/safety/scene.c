@@ -10,7 +10,8 @@ int scene_open(void **state) {
     scene->rig = *state;
     scene->gpu = scene->rig->gpu;
     scene->shader = rig_shader(scene->rig, SCENE_SOURCE);
-    scene->pipeline = rig_pipeline(scene->rig, &(bd_pipeline_desc){.label = "paint", .shader = &scene->shader});
+    scene->pipeline =
+        rig_pipeline(scene->rig, &(bd_pipeline_desc){.label = "paint", .shader = &scene->shader});
     scene->tint = rig_slot(scene->rig, &scene->shader, "tint");
     *state = scene;
     return 0;
@@ -68,7 +69,8 @@ bd_texture scene_texture(test_scene *scene, bd_texture_desc desc) {
     return bd_texture_create(scene->gpu, &desc);
 }
 
-void scene_expect(test_scene *scene, bd_error_code code, const char *const *words, const char *file, int line) {
+void scene_expect(test_scene *scene, bd_error_code code, const char *const *words, const char *file,
+                  int line) {
     rig_check_error(scene->rig, code, words, file, line);
     met[code] = true;
     scene_check(scene);

@@ -5,7 +5,7 @@
 #include "gpu/rig.h"
 
 // The variable is on line 6.
-#define SCENE_SOURCE                                          \
+#define SCENE_SOURCE                                              \
     RIG_COVER "@group(0) @binding(0) var<uniform> tint: vec4f;\n" \
               "@fragment fn paint() -> @location(0) vec4f { return tint; }\n"
 
@@ -42,7 +42,8 @@ bd_texture scene_texture(test_scene *scene, bd_texture_desc desc);              
 // The calls give exactly one error, with this code and these words, and the next frame is right.
 #define EXPECT(calls, code, ...) \
     ((void)(calls), scene_expect(scene, BD_ERROR_##code, BD_LIST(__VA_ARGS__), __FILE__, __LINE__))
-void scene_expect(test_scene *scene, bd_error_code code, const char *const *words, const char *file, int line);
+void scene_expect(test_scene *scene, bd_error_code code, const char *const *words, const char *file,
+                  int line);
 bool scene_has_met(bd_error_code code);
 
 #endif

@@ -11,14 +11,15 @@ typedef struct outcome {
     size_t allocations, failing, bytes_held;
     size_t errors;
     bd_error_code first;
-bool names_memory; // The first's message does.
+    bool names_memory; // The first's message does.
 } outcome;
 
 static void note_error(const bd_error *error, void *user) {
     outcome *seen = user;
-    if (seen->errors++ == 0) { seen->first = error->code;
-seen->names_memory = strstr(error->message, "memory") != NULL;
-}
+    if (seen->errors++ == 0) {
+        seen->first = error->code;
+        seen->names_memory = strstr(error->message, "memory") != NULL;
+    }
 }
 
 static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
@@ -30,7 +31,8 @@ static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
 }
 
 static bd_gpu *create_gpu(WGPUDevice device, outcome *seen) {
-    return bd_gpu_create(&(bd_gpu_desc){.device = device, .on_error = note_error, .user = seen, .allocator = {resize, seen}});
+    return bd_gpu_create(
+        &(bd_gpu_desc){.device = device, .on_error = note_error, .user = seen, .allocator = {resize, seen}});
 }
 
 static void each_allocation_may_fail_and_is_reported_unless_harmless(void **state) {
@@ -41,7 +43,8 @@ static void each_allocation_may_fail_and_is_reported_unless_harmless(void **stat
         const bool right = tour.gpu && tour_run(&tour);
         const outcome after = seen;
         if (after.errors ? !after.names_memory : !right)
-            fail_msg("allocation %zu failed, and the first error was %s", failing, bd_error_name(after.first));
+            fail_msg("allocation %zu failed, and the first error was %s", failing,
+                     bd_error_name(after.first));
         if (tour.gpu && after.errors && (!tour_run(&tour) || seen.errors != after.errors))
             fail_msg("allocation %zu failed, and the bd_gpu did not recover", failing);
         bd_gpu_destroy(tour.gpu);
@@ -63,7 +66,8 @@ static void a_gpu_may_be_destroyed_at_any_point_while_another_goes_on(void **sta
     bool finished = false;
     for (int last = 0; !finished; last++) {
         outcome seen = {0};
-        test_tour tour = {.gpu = create_gpu(bd_gpu_device(scene->gpu), &seen), .before = is_early, .user = &last};
+        test_tour tour = {
+            .gpu = create_gpu(bd_gpu_device(scene->gpu), &seen), .before = is_early, .user = &last};
         scene_pass(scene);
         finished = tour_run(&tour);
         bd_gpu_destroy(tour.gpu);
@@ -76,7 +80,8 @@ static void a_gpu_may_be_destroyed_at_any_point_while_another_goes_on(void **sta
 
 // ---- A lost device -----------------------------------------------------------------------------
 
-static void keep_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *kept, void *unused) {
+static void keep_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *kept,
+                        void *unused) {
     (void)status, (void)message, (void)unused;
     *(WGPUDevice *)kept = device;
 }
@@ -85,7 +90,9 @@ static void keep_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUS
 static WGPUDevice open_bare_device(const test_rig *rig) {
     WGPUDevice device = NULL;
     wgpuAdapterRequestDevice(rig->device->adapter, NULL,
-                             (WGPURequestDeviceCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous, .callback = keep_device, .userdata1 = &device});
+                             (WGPURequestDeviceCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
+                                                             .callback = keep_device,
+                                                             .userdata1 = &device});
     assert_non_null(device);
     return device;
 }

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "gpu/rig.h"
 
-
 static char *const *paths;
 static size_t path_count;
 
@@ -23,10 +22,12 @@ static bd_shader load_feeder(test_rig *rig, const bd_entry_point *fragment) {
             continue;
         bd_text_format(&members, ", @location(%u)", input->location);
         if (input->interpolation)
-            bd_text_format(&members, " @interpolate(%s, %s)", input->interpolation, input->sampling ? input->sampling : "");
+            bd_text_format(&members, " @interpolate(%s, %s)", input->interpolation,
+                           input->sampling ? input->sampling : "");
         bd_text_format(&members, " member%zu: %s", i, input->type->name);
     }
-    const char *source = bd_test_format("enable f16; struct Fed { %s } @vertex fn feed() -> Fed { return Fed(); }", members.data);
+    const char *source = bd_test_format(
+        "enable f16; struct Fed { %s } @vertex fn feed() -> Fed { return Fed(); }", members.data);
     bd_text_free(&members);
     return bd_shader_load(rig->gpu, &(bd_module_desc){.path = "feeder.wgsl", .source = source});
 }
@@ -36,25 +37,32 @@ static void choose_targets(const bd_entry_point *entry_point, bd_pipeline_desc *
     for (size_t i = 0; entry_point->stage == BD_STAGE_FRAGMENT && i < entry_point->output_count; i++) {
         const bd_varying *output = &entry_point->outputs[i];
         if (!output->builtin && output->location < BD_MAX_TARGETS)
-            desc->targets[output->location].format = output->type->scalar == BD_SCALAR_U32   ? WGPUTextureFormat_R8Uint
-                                                     : output->type->scalar == BD_SCALAR_I32 ? WGPUTextureFormat_R8Sint
-                                                                                             : WGPUTextureFormat_R8Unorm;
+            desc->targets[output->location].format =
+                output->type->scalar == BD_SCALAR_U32   ? WGPUTextureFormat_R8Uint
+                : output->type->scalar == BD_SCALAR_I32 ? WGPUTextureFormat_R8Sint
+                                                        : WGPUTextureFormat_R8Unorm;
     }
 }
 
 // With `value`, every override that the entry point uses gets it; else only those that need one get 1.
-static bool try_pipeline(test_rig *rig, const bd_shader *shader, const bd_entry_point *entry_point, const double *value) {
+static bool try_pipeline(test_rig *rig, const bd_shader *shader, const bd_entry_point *entry_point,
+                         const double *value) {
     bd_override_value *overrides = bd_test_allocate((entry_point->override_count + 1) * sizeof *overrides);
     bd_stage_desc stage = {.shader = shader, .entry_point = entry_point->name, .overrides = overrides};
     for (size_t i = 0; i < entry_point->override_count; i++) {
         const bd_override *override = entry_point->overrides[i];
         if (value || override->required)
-            overrides[stage.override_count++] = (bd_override_value){
-                override->name, !value ? 1 : override->type->scalar == BD_SCALAR_BOOL ? *value > 0 : *value};
+            overrides[stage.override_count++] =
+                (bd_override_value){override->name, !value                                     ? 1
+                                                    : override->type->scalar == BD_SCALAR_BOOL ? *value > 0
+                                                                                               : *value};
     }
-    const bd_shader feeder = entry_point->stage == BD_STAGE_FRAGMENT ? load_feeder(rig, entry_point) : (bd_shader){0};
+    const bd_shader feeder =
+        entry_point->stage == BD_STAGE_FRAGMENT ? load_feeder(rig, entry_point) : (bd_shader){0};
     bd_pipeline_desc desc = {.vertex.shader = feeder.id ? &feeder : NULL};
-    *(entry_point->stage == BD_STAGE_VERTEX ? &desc.vertex : entry_point->stage == BD_STAGE_FRAGMENT ? &desc.fragment : &desc.compute) = stage;
+    *(entry_point->stage == BD_STAGE_VERTEX     ? &desc.vertex
+      : entry_point->stage == BD_STAGE_FRAGMENT ? &desc.fragment
+                                                : &desc.compute) = stage;
     choose_targets(entry_point, &desc);
     const bd_pipeline pipeline = bd_pipeline_create(rig->gpu, &desc);
     assert_int_equal(take_errors(rig) > 0, pipeline.id == 0);
@@ -64,7 +72,8 @@ static bool try_pipeline(test_rig *rig, const bd_shader *shader, const bd_entry_
 }
 
 static void try_override_values(test_rig *rig, const bd_shader *shader, const bd_entry_point *entry_point) {
-    static const double VALUES[] = {0, -1, 3, 32, 65504, 1 << 28, 1 << 30, INT32_MAX, INT32_MIN, UINT32_MAX, 3e38};
+    static const double VALUES[] = {0,       -1,        3,         32,         65504, 1 << 28,
+                                    1 << 30, INT32_MAX, INT32_MIN, UINT32_MAX, 3e38};
     for (size_t i = 0; entry_point->override_count > 0 && i < sizeof VALUES / sizeof *VALUES; i++)
         try_pipeline(rig, shader, entry_point, &VALUES[i]);
 }
@@ -83,7 +92,8 @@ static void every_entry_point_gives_a_pipeline_or_an_error(void **state) {
         loaded += module != NULL;
         bd_shader_destroy(rig->gpu, &shader);
     }
-    print_message("%zu of %zu shaders loaded, and %zu of their %zu entry points gave a pipeline\n", loaded, path_count, made, entry_points);
+    print_message("%zu of %zu shaders loaded, and %zu of their %zu entry points gave a pipeline\n", loaded,
+                  path_count, made, entry_points);
     assert_true(loaded * 2 > path_count && made * 2 > entry_points);
 }
 

@@ -14,8 +14,8 @@ static void random_calls_never_abort_and_webgpu_refuses_no_frame(void **state) {
     chaos_run(&world, calls);
     const uint64_t errors = bd_gpu_error_count(world.gpu);
     chaos_close(&world);
-    print_message("seed %" PRIu64 ": %" PRIu64 " calls, %" PRIu64 " errors, %" PRIu64 " draws issued, %" PRIu64
-                  " draws batched, %" PRIu64 " dispatches\n",
+    print_message("seed %" PRIu64 ": %" PRIu64 " calls, %" PRIu64 " errors, %" PRIu64
+                  " draws issued, %" PRIu64 " draws batched, %" PRIu64 " dispatches\n",
                   seed, world.calls, errors, world.draws, world.batched, world.dispatches);
     assert_true(errors > calls / 50);
     assert_true(world.draws > calls / 100);

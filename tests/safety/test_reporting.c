@@ -48,19 +48,24 @@ static void by_default_each_error_is_printed_once_and_all_are_counted(void **sta
 
 // ---- The user's own scopes and callback --------------------------------------------------------
 
-static void keep_message(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *kept, void *unused) {
+static void keep_message(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,
+                         void *kept, void *unused) {
     (void)status, (void)unused;
-    *(const char **)kept = type == WGPUErrorType_NoError ? "" : bd_test_format("%.*s", (int)message.length, message.data);
+    *(const char **)kept =
+        type == WGPUErrorType_NoError ? "" : bd_test_format("%.*s", (int)message.length, message.data);
 }
 
 static const char *pop_scope(WGPUDevice device) {
     const char *message = NULL;
-    wgpuDevicePopErrorScope(device, (WGPUPopErrorScopeCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous, .callback = keep_message, .userdata1 = &message});
+    wgpuDevicePopErrorScope(device, (WGPUPopErrorScopeCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
+                                                                    .callback = keep_message,
+                                                                    .userdata1 = &message});
     return message;
 }
 
 static void make_raw_mistake(WGPUDevice device) {
-    wgpuBufferRelease(wgpuDeviceCreateBuffer(device, &(WGPUBufferDescriptor){.label = {"mine", WGPU_STRLEN}, .size = 4}));
+    wgpuBufferRelease(
+        wgpuDeviceCreateBuffer(device, &(WGPUBufferDescriptor){.label = {"mine", WGPU_STRLEN}, .size = 4}));
 }
 
 static void make_webgpu_refuse(test_scene *scene) {
@@ -114,7 +119,8 @@ static void count_error(const bd_error *error, void *user) {
 
 static void work(void *user) {
     worker *self = user;
-    bd_gpu *gpu = bd_gpu_create(&(bd_gpu_desc){.device = self->device, .on_error = count_error, .user = self});
+    bd_gpu *gpu =
+        bd_gpu_create(&(bd_gpu_desc){.device = self->device, .on_error = count_error, .user = self});
     const bd_shader shader = bd_shader_load(gpu, &(bd_module_desc){.source = SCENE_SOURCE});
     const bd_pipeline pipeline = bd_pipeline_create(gpu, &(bd_pipeline_desc){.shader = &shader});
     const bd_slot tint = bd_shader_slot(gpu, &shader, "tint");
@@ -129,18 +135,21 @@ static void work(void *user) {
         bd_pass_draw(pass, &COVER);
         bd_pass_end(pass);
         if (faulty)
-            wgpuCommandEncoderPushDebugGroup(bd_frame_raw(frame), (WGPUStringView){"never popped", WGPU_STRLEN});
+            wgpuCommandEncoderPushDebugGroup(bd_frame_raw(frame),
+                                             (WGPUStringView){"never popped", WGPU_STRLEN});
         self->mistakes += faulty;
         self->wrong_frames += bd_frame_end(frame) == faulty;
         if (!faulty && i % 8 == 1)
-            self->wrong_frames += !bd_texture_read(gpu, &(bd_region){.texture = target}, pixel, 4) || pixel[0] != i % 256;
+            self->wrong_frames +=
+                !bd_texture_read(gpu, &(bd_region){.texture = target}, pixel, 4) || pixel[0] != i % 256;
     }
     bd_gpu_destroy(gpu);
 }
 
 static void threads_that_share_a_device_each_hear_their_own_errors(void **state) {
     const test_rig *rig = *state;
-    worker workers[] = {{rig->device->device, .mistake_interval = 2}, {rig->device->device, .mistake_interval = 7}};
+    worker workers[] = {{rig->device->device, .mistake_interval = 2},
+                        {rig->device->device, .mistake_interval = 7}};
     bd_thread *thread = bd_os_thread_start(work, &workers[0]);
     work(&workers[1]);
     bd_os_thread_join(thread);

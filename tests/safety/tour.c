@@ -1,21 +1,21 @@
 #include "safety/tour.h"
 
-static const char SOURCE[] = RIG_COVER
-    "@group(0) @binding(0) var<uniform> tint: vec4f;\n"
-    "@group(1) @binding(0) var photo: texture_2d<f32>;\n"
-    "@group(1) @binding(1) var soft: sampler;\n"
-    "@group(2) @binding(0) var<storage, read_write> total: u32;\n"
-    "@group(2) @binding(1) var<storage> terms: array<u32>;\n"
-    "override gain = 0.0;\n"
-    "@fragment fn paint() -> @location(0) vec4f { return tint * gain + textureSample(photo, soft, vec2f()); }\n"
-    "@compute @workgroup_size(1) fn add() { total += terms[1]; }\n";
+static const char SOURCE[] = RIG_COVER "@group(0) @binding(0) var<uniform> tint: vec4f;\n"
+                                       "@group(1) @binding(0) var photo: texture_2d<f32>;\n"
+                                       "@group(1) @binding(1) var soft: sampler;\n"
+                                       "@group(2) @binding(0) var<storage, read_write> total: u32;\n"
+                                       "@group(2) @binding(1) var<storage> terms: array<u32>;\n"
+                                       "override gain = 0.0;\n"
+                                       "@fragment fn paint() -> @location(0) vec4f { return tint * gain + "
+                                       "textureSample(photo, soft, vec2f()); }\n"
+                                       "@compute @workgroup_size(1) fn add() { total += terms[1]; }\n";
 
-#define STEP(...)                                   \
-    do {                                            \
-        if (tour->before && !tour->before(tour))    \
-            return false;                           \
-        tour->step++;                               \
-        __VA_ARGS__;                                \
+#define STEP(...)                                \
+    do {                                         \
+        if (tour->before && !tour->before(tour)) \
+            return false;                        \
+        tour->step++;                            \
+        __VA_ARGS__;                             \
     } while (0)
 
 typedef struct things {
@@ -38,17 +38,24 @@ static bool create(test_tour *tour, things *made) {
     made->tint = bd_shader_slot(gpu, &made->shader, "tint");
     made->total = bd_shader_slot(gpu, &generated, "total");
     made->terms = bd_shader_slot(gpu, &generated, "terms");
-    const bd_slot photo = bd_shader_slot(gpu, &made->shader, "photo"), soft = bd_shader_slot(gpu, &made->shader, "soft");
-    STEP(made->paint = bd_pipeline_create(gpu, &(bd_pipeline_desc){.shader = &made->shader, .fragment = {.overrides = &gain, .override_count = 1}}));
+    const bd_slot photo = bd_shader_slot(gpu, &made->shader, "photo"),
+                  soft = bd_shader_slot(gpu, &made->shader, "soft");
+    STEP(made->paint = bd_pipeline_create(
+             gpu, &(bd_pipeline_desc){.shader = &made->shader,
+                                      .fragment = {.overrides = &gain, .override_count = 1}}));
     made->add = bd_pipeline_create(gpu, &(bd_pipeline_desc){.compute.shader = &generated});
     STEP(bd_shader_reload(gpu, &made->shader, &module));
     STEP(made->target = bd_texture_create(gpu, &(bd_texture_desc){.width = 4, .height = 4}));
-    STEP(made->photo = bd_texture_create(gpu, &(bd_texture_desc){.width = 2, .height = 2, .mips = 2, .data = GREEN, .data_size = sizeof GREEN}));
+    STEP(made->photo = bd_texture_create(
+             gpu, &(bd_texture_desc){
+                      .width = 2, .height = 2, .mips = 2, .data = GREEN, .data_size = sizeof GREEN}));
     STEP(made->sum = bd_buffer_create(gpu, &(bd_buffer_desc){.size = 4, .data = &(uint32_t){1}}));
-    made->results = bd_buffer_import(gpu, bd_buffer_raw(gpu, bd_buffer_create(gpu, &(bd_buffer_desc){.size = 8})), NULL);
+    made->results =
+        bd_buffer_import(gpu, bd_buffer_raw(gpu, bd_buffer_create(gpu, &(bd_buffer_desc){.size = 8})), NULL);
     made->queries = bd_queries_create(gpu, NULL, WGPUQueryType_Occlusion, 1);
-    const bd_group_entry entries[] = {{&photo, .texture = bd_texture_view(gpu, made->photo, &(bd_view_desc){.first_mip = 1})},
-                                      {&soft, .sampler = bd_sampler_create(gpu, NULL)}};
+    const bd_group_entry entries[] = {
+        {&photo, .texture = bd_texture_view(gpu, made->photo, &(bd_view_desc){.first_mip = 1})},
+        {&soft, .sampler = bd_sampler_create(gpu, NULL)}};
     STEP(made->material = bd_group_create(gpu, NULL, entries, 2));
     return true;
 }

@@ -6,8 +6,9 @@
 
 typedef struct test_tour {
     bd_gpu *gpu;
-    int step;                               // Counts from 0.
-    bool (*before)(struct test_tour *tour); // Optional. It comes before each step, and false ends the tour there.
+    int step; // Counts from 0.
+    bool (*before)(
+        struct test_tour *tour); // Optional. It comes before each step, and false ends the tour there.
     void *user;
 } test_tour;
 
