@@ -24,7 +24,7 @@ static const outline outlines[LIT_SHAPES] = {
 // clang-format on
 
 typedef struct builder {
-    lit_vertex_main_vertex vertices[512];
+    lit_Vertex vertices[512];
     uint16_t indices[768];
     uint32_t vertex_count, index_count;
 } builder;
@@ -38,11 +38,10 @@ static void add_face(builder *mesh, const outline *shape, uint32_t point, uint32
     for (uint32_t corner = 0; corner < 4; corner++) {
         const float *at = corner < 2 ? top : bottom, angle = step * (float)(side + corner % 2);
         const float x = at[0] * sinf(angle), y = at[1], z = at[0] * cosf(angle);
-        lit_vertex_main_vertex *vertex = &mesh->vertices[mesh->vertex_count++];
-        *vertex =
-            (lit_vertex_main_vertex){{x, y, z},
-                                     {out * sinf(facing), up, out * cosf(facing)},
-                                     {(x + 0.4f * y) * shape->uv_scale, (z + 0.7f * y) * shape->uv_scale}};
+        lit_Vertex *vertex = &mesh->vertices[mesh->vertex_count++];
+        *vertex = (lit_Vertex){{x, y, z},
+                               {out * sinf(facing), up, out * cosf(facing)},
+                               {(x + 0.4f * y) * shape->uv_scale, (z + 0.7f * y) * shape->uv_scale}};
         if (shape->smooth)
             memcpy(vertex->normal, vertex->position, sizeof vertex->normal);
     }

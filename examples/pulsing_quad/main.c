@@ -10,7 +10,7 @@ typedef struct demo {
 } demo;
 
 static bool start(bd_gpu *gpu, void *user) {
-    const quad_vertex_main_vertex corners[] = {
+    const quad_Vertex corners[] = {
         {{-0.5f, 0.5f}, {1, 0, 0}},
         {{-0.5f, -0.5f}, {0, 1, 0}},
         {{0.5f, -0.5f}, {0, 0, 1}},

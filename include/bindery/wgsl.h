@@ -125,6 +125,7 @@ struct bd_type {
     // A struct.
     const bd_member *members;
     size_t member_count;
+    bool for_stages; // Every member has a @location or a @builtin.
     bd_place place;
 
     struct {
@@ -167,7 +168,8 @@ typedef struct bd_sampling {
 typedef struct bd_varying {
     const char *name; // The parameter's or member's; "" for a bare return value.
     const bd_type *type;
-    const char *builtin; // As `position`; NULL if it has a location.
+    const bd_type *owner; // The struct that it is a member of, or NULL.
+    const char *builtin;  // As `position`; NULL if it has a location.
     uint32_t location;
     uint32_t blend_source;     // @blend_src, or 0.
     const char *interpolation; // `perspective`, `linear` or `flat`; NULL if not written.

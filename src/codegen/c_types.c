@@ -229,27 +229,60 @@ void bd_put_struct(bd_writer *writer, bd_item *item) {
     item->holds_user_type = fields.holds_user_type;
 }
 
+// ---- Vertices ----------------------------------------------------------------------------------
+
 // Its members are plain arrays, since math types are often aligned too strictly to pack.
-void bd_put_vertex_struct(bd_writer *writer, bd_item *item) {
-    const bd_entry_point *entry_point = item->entry_point;
-    if (entry_point->stage != BD_STAGE_VERTEX || bd_vertex_pack(entry_point, NULL) == 0)
-        return;
-    uint32_t *offsets = bd_writer_take(writer, entry_point->input_count, sizeof *offsets);
-    bd_member *members = bd_writer_take(writer, entry_point->input_count, sizeof *members);
+static void put_packed(bd_writer *writer, const char *name, const bd_entry_point *source) {
+    uint32_t *offsets = bd_writer_take(writer, source->input_count, sizeof *offsets);
+    bd_member *members = bd_writer_take(writer, source->input_count, sizeof *members);
     if (!offsets || !members)
         return;
-    item->c_name = bd_claim(writer, "%s_vertex", item->name);
-    record fields = {.name = item->c_name,
-                     .members = members,
-                     .size = bd_vertex_pack(entry_point, offsets),
-                     .plain = true};
-    for (size_t i = 0; i < entry_point->input_count; i++) {
-        const bd_varying *input = &entry_point->inputs[i];
+    record fields = {
+        .name = name, .members = members, .size = bd_vertex_pack(source, offsets), .plain = true};
+    for (size_t i = 0; i < source->input_count; i++) {
+        const bd_varying *input = &source->inputs[i];
         if (!input->builtin)
             members[fields.count++] =
                 (bd_member){.name = input->name, .type = input->type, .offset = offsets[i]};
     }
+    put_record(writer, &fields);
+}
+
+// Writes a parameter's struct packed and returns its name, unless it has none or is stored with padding.
+static const char *put_parameter(bd_writer *writer, const bd_entry_point *part) {
+    bd_item *item = part->inputs->owner ? bd_struct_within(writer, part->inputs->owner) : NULL;
+    if (!item || item->stored)
+        return NULL;
+    if (!item->written) {
+        item->written = true;
+        item->c_name = bd_claim(writer, "%s", item->name);
+        BD_PUT(writer, "\n// `%s` as a vertex buffer holds it: tightly packed.\n", item->name);
+        put_packed(writer, item->c_name, part);
+    }
+    return item->c_name;
+}
+
+void bd_put_vertex_structs(bd_writer *writer, bd_item *item) {
+    const bd_entry_point *entry_point = item->entry_point;
+    if (entry_point->stage != BD_STAGE_VERTEX || bd_vertex_pack(entry_point, NULL) == 0)
+        return;
+    const char *only_struct = NULL;
+    size_t parameters = 0; // That a buffer feeds.
+    for (size_t i = 0; i < entry_point->input_count;) {
+        const bd_varying *input = &entry_point->inputs[i];
+        const bd_entry_point part = {.inputs = input,
+                                     .input_count = input->owner ? input->owner->member_count : 1};
+        if (bd_vertex_pack(&part, NULL) > 0) {
+            only_struct = put_parameter(writer, &part);
+            parameters++;
+        }
+        i += part.input_count;
+    }
+    item->c_name = bd_claim(writer, "%s_vertex", item->name);
     BD_PUT(writer, "\n// One element of the vertex buffer of `%s`: its inputs, tightly packed.\n",
            item->name);
-    put_record(writer, &fields);
+    if (parameters == 1 && only_struct)
+        BD_PUT(writer, "typedef %s %s;\n", only_struct, item->c_name);
+    else
+        put_packed(writer, item->c_name, entry_point);
 }

@@ -5,6 +5,9 @@
 // of all its files, so it never relies on another generated file being present or fresh. When two
 // headers meet in one C file, guards keep the first copy of a section and check that the second is
 // the same. So a section's text must depend on nothing but its own file's declarations.
+//
+// A struct of a stage's inputs or outputs has a buffer's padding only if the shader stores it; a vertex
+// buffer filled with that would be misread. As this depends on the shader, each gets a section to itself.
 #include "codegen/writer.h"
 
 #include "base/hash.h"
@@ -95,9 +98,11 @@ typedef struct plan {
 
 // WGSL has no order, but C has. What uses a struct from a later file moves to that file's section.
 static void move_after(const bd_writer *writer, bd_item *item, const bd_type *used) {
-    const bd_item *inner = bd_struct_within(writer, used);
-    if (inner)
+    bd_item *inner = bd_struct_within(writer, used);
+    if (inner) {
         item->file = BD_MAX(item->file, inner->file);
+        inner->stored = true;
+    }
 }
 
 static bd_item *add_item(plan *all, bd_item item) {
@@ -111,8 +116,11 @@ static void add_structs(bd_writer *writer, plan *all) {
         const bd_type *type = writer->module->structs[i];
         if (!type->host_shareable)
             continue;
-        bd_item *item = add_item(
-            all, (bd_item){.kind = BD_ITEM_STRUCT, .name = type->name, .place = type->place, .type = type});
+        bd_item *item =
+            add_item(all, (bd_item){.kind = type->for_stages ? BD_ITEM_STAGE_STRUCT : BD_ITEM_STRUCT,
+                                    .name = type->name,
+                                    .place = type->place,
+                                    .type = type});
         for (size_t j = 0; j < type->member_count; j++)
             move_after(writer, item, type->members[j].type);
         writer->out->failed |= !bd_map_put(&writer->items, type, NULL, item);
@@ -176,7 +184,7 @@ static plan make_plan(bd_writer *writer) {
     }
     qsort(all.items, all.count, sizeof(bd_item), compare_items);
     for (size_t i = 0; i < all.count; i++)
-        if (all.items[i].kind == BD_ITEM_STRUCT)
+        if (all.items[i].kind <= BD_ITEM_STRUCT)
             writer->out->failed |= !bd_map_put(&writer->items, all.items[i].type, NULL, &all.items[i]);
     return all;
 }
@@ -186,7 +194,7 @@ static plan make_plan(bd_writer *writer) {
 // The names that users expect most are taken first, so that in a clash a lesser one gives way.
 static void claim_names(bd_writer *writer, bd_item *items, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (items[i].kind == BD_ITEM_STRUCT || items[i].kind == BD_ITEM_CONSTANT)
+        if (items[i].kind <= BD_ITEM_CONSTANT)
             items[i].c_name = bd_claim(writer, "%s", items[i].name);
     for (size_t i = 0; i < count; i++)
         if (items[i].kind == BD_ITEM_VARIABLE && writer->desc->emit >= BD_EMIT_BINDERY)
@@ -200,6 +208,7 @@ static void put_items(bd_writer *writer, bd_item *items, size_t count) {
         BD_PUT(writer, "\n");
     for (bd_item *item = items; item < items + count && !writer->out->failed; item++) {
         switch (item->kind) {
+        case BD_ITEM_STAGE_STRUCT:
         case BD_ITEM_STRUCT: bd_put_struct(writer, item); break;
         case BD_ITEM_CONSTANT: bd_put_constant(writer, item); break;
         case BD_ITEM_OVERRIDE: bd_put_override(writer, item); break;
@@ -210,7 +219,7 @@ static void put_items(bd_writer *writer, bd_item *items, size_t count) {
             break;
         case BD_ITEM_ENTRY_POINT:
             bd_put_workgroup_size(writer, item);
-            bd_put_vertex_struct(writer, item);
+            bd_put_vertex_structs(writer, item);
             if (emit >= BD_EMIT_WEBGPU)
                 bd_put_vertex_layout(writer, item);
             break;
@@ -271,6 +280,9 @@ static void write_sections(bd_writer *writer) {
         shader = !shader && strcmp(writer->prefix, root_prefix) == 0 ? own : shader;
         while (end < all.count && all.items[end].file == file)
             end++;
+        for (; first < end && all.items[first].kind == BD_ITEM_STAGE_STRUCT; first++)
+            if (all.items[first].stored)
+                write_file_section(writer, all.items + first, 1);
         if (end > first)
             write_file_section(writer, all.items + first, end - first);
     }
@@ -337,6 +349,7 @@ static void add_preamble(const bd_writer *writer, bd_text *out) {
     bd_text_add(out, "\n#ifdef __GNUC__\n"
                      "#pragma GCC diagnostic push\n"
                      "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
+                     "#pragma GCC diagnostic ignored \"-Wshadow\"\n"
                      "#pragma GCC diagnostic ignored \"-Wunused-const-variable\"\n"
                      "#pragma GCC diagnostic ignored \"-Wunused-function\"\n"
                      "#endif\n");

@@ -8,6 +8,7 @@
 #include "codegen/output.h"
 
 typedef enum bd_item_kind {
+    BD_ITEM_STAGE_STRUCT, // One of inputs or outputs, which only some shaders also keep in memory.
     BD_ITEM_STRUCT,
     BD_ITEM_CONSTANT,
     BD_ITEM_OVERRIDE,
@@ -30,6 +31,7 @@ typedef struct bd_item {
     };
     const char *c_name; // Of the struct, the constant, the variable's setter or the vertex struct.
     const char *slot;   // A variable's bd_slot.
+    bool stored;        // A struct that a variable, a constant or another struct holds.
     bool written;
     bool holds_user_type; // A struct with one of the user's math types somewhere inside.
 } bd_item;
@@ -99,7 +101,7 @@ void bd_put_comment(bd_writer *writer, bd_place place, const char *indent);
 
 // Writes first the structs that it holds, and each struct only once.
 void bd_put_struct(bd_writer *writer, bd_item *item);
-void bd_put_vertex_struct(bd_writer *writer, bd_item *item);
+void bd_put_vertex_structs(bd_writer *writer, bd_item *item);
 
 // ---- c_values.c --------------------------------------------------------------------------------
 

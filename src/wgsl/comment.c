@@ -51,12 +51,15 @@ static bool leads_declaration(const char *at, const char *end) {
     return true;
 }
 
-static const char *comment_above(const bd_module *module, const char *name, size_t *size) {
+// What comes before a file's first line is its includer's.
+static const char *comment_above(const bd_module *module, bd_place place, size_t *size) {
+    const char *name = module->source + place.offset;
     const char *line = line_start(module, name), *first = NULL, *end = NULL;
     if (!line || !leads_declaration(line, name))
         return NULL;
-    for (const char *above; line > module->source && (above = line_start(module, line - 1)) != NULL;
-         line = above) {
+    for (const char *above;
+         place.line > 1 && line > module->source && (above = line_start(module, line - 1)) != NULL;
+         line = above, place.line--) {
         const char *text = above + strspn(above, " \t"), *text_end = line - 1;
         while (text_end > text && (text_end[-1] == ' ' || text_end[-1] == '\t'))
             text_end--;
@@ -79,6 +82,6 @@ const char *bd_module_comment(const bd_module *module, bd_place place, size_t *s
     *size = 0;
     if (place.offset >= module->source_size)
         return NULL;
-    const char *name = module->source + place.offset, *after = comment_after(name, size);
-    return after ? after : comment_above(module, name, size);
+    const char *after = comment_after(module->source + place.offset, size);
+    return after ? after : comment_above(module, place, size);
 }

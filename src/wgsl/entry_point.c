@@ -165,8 +165,10 @@ static void add_value(bd_front *front, side *self, bd_range attributes, uint32_t
     const bd_typed_name *field = bd_fields_of(front, whole.type);
     for (const bd_member *member = whole.type->members;
          member < whole.type->members + whole.type->member_count; member++, field++)
-        add_varying(front, self, field->attributes, field->name,
-                    (bd_varying){.name = member->name, .type = member->type, .place = member->place});
+        add_varying(
+            front, self, field->attributes, field->name,
+            (bd_varying){
+                .name = member->name, .type = member->type, .owner = whole.type, .place = member->place});
 }
 
 static void reflect_inputs(bd_front *front, const bd_declaration *function, bd_entry_point *entry_point) {

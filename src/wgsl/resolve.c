@@ -114,6 +114,7 @@ static const bd_type *resolve_struct(bd_front *front, uint32_t index) {
     const uint32_t count = declaration->fields.end - declaration->fields.first;
     bd_member *members = BD_TAKE(front, bd_member, count);
     unsigned traits = 0;
+    bool for_stages = true;
     for (uint32_t i = 0; i < count; i++) {
         const bd_typed_name *field = &front->typed_names[declaration->fields.first + i];
         const bd_type *type = bd_evaluate_type(front, field->type);
@@ -124,10 +125,14 @@ static const bd_type *resolve_struct(bd_front *front, uint32_t index) {
                                  .align = type->align,
                                  .place = field->place};
         traits |= apply_layout_attributes(front, field, &members[i]);
+        for_stages = for_stages && bd_innermost(type)->kind != BD_TYPE_STRUCT &&
+                     (bd_find_attribute(front, field->attributes, BD_WORD_location) ||
+                      bd_find_attribute(front, field->attributes, BD_WORD_builtin));
     }
     bd_type_facts *facts =
         bd_make_struct(front, declaration->name, bd_copy_token(front, declaration->name), members, count);
     facts->declaration = index;
+    facts->type.for_stages = for_stages;
     facts->type.place = declaration->place;
     facts->type.host_shareable &= !traits;
     facts->traits |= (uint16_t)traits;

@@ -24,6 +24,8 @@ static void reserved_names_gain_underscores_and_legal_ones_stay(void **state) {
     (void)state;
     const program names = prepare("names", &everything);
     assert_compiles(names.folder, names.main, NULL);
+    assert_compiles(names.folder,
+                    "#include <bindery/gpu.h>\nint pass, value, entries;\n#include \"a.wgsl.h\"\n", NULL);
 }
 
 // Every code point that WGSL takes in a name, in the planes that have letters, one in `STEP` at a time.
@@ -208,7 +210,8 @@ static void shaders_share_the_names_of_a_file_that_they_include(void **state) {
         "struct Scene { sun: Sun } struct Sky { x: f32 } struct Sun { x: vec4f } struct shader { x: f32 }\n"
         "@group(0) @binding(0) var<uniform> scene: Scene;\n",
         &everything);
-    write_shader(folder, "a.wgsl", "#include \"common.wgsl\"\n@fragment fn main() { _ = scene; }",
+    write_shader(folder, "a.wgsl",
+                 "// Not about the scene.\n#include \"common.wgsl\"\n@fragment fn main() { _ = scene; }",
                  &everything);
     write_shader(
         folder, "b.wgsl",
@@ -221,6 +224,34 @@ static void shaders_share_the_names_of_a_file_that_they_include(void **state) {
         "&scene->sun); }\n"
         "const bd_shader *shaders[] = {&a_shader, &b_shader, &common_shader};\n",
         NULL);
+}
+
+static void a_struct_of_inputs_is_packed_unless_the_shader_stores_it(void **state) {
+    (void)state;
+    const char *folder = bd_test_folder();
+    bd_test_write(
+        folder, "common.wgsl",
+        "struct Dot { @location(0) at: vec2f, @builtin(vertex_index) i: u32, @location(1) tint: vec3f }\n"
+        "struct Clock { time: f32 }");
+    write_shader(
+        folder, "draw.wgsl",
+        "#include \"common.wgsl\"\nstruct Copy { @location(2) size: f32, @location(3) turn: vec4f }\n"
+        "struct Out { @builtin(position) clip: vec4f }\n"
+        "@vertex fn one(dot: Dot) -> Out { return Out(); }\n"
+        "@vertex fn many(dot: Dot, copy: Copy) -> Out { return Out(); }",
+        &everything);
+    write_shader(folder, "move.wgsl",
+                 "#include \"common.wgsl\"\n@group(0) @binding(0) var<storage> dots: array<Dot>;\n"
+                 "@vertex fn one(dot: Dot) -> @builtin(position) vec4f { return vec4f(); }",
+                 &everything);
+    assert_compiles(folder,
+                    "#include \"draw.wgsl.h\"\n#include \"move.wgsl.h\"\n"
+                    "static_assert(sizeof(draw_Dot) == 20 && offsetof(draw_Copy, turn) == 4, \"\");\n"
+                    "static_assert(sizeof(draw_many_vertex) == 40 && sizeof(move_one_vertex) == 20, \"\");\n"
+                    "static_assert(sizeof(common_Dot) == 32 && offsetof(common_Dot, tint) == 16, \"\");\n"
+                    "draw_Dot dot; draw_one_vertex *same = &dot;\n",
+                    NULL);
+    assert_compiler_refuses(folder, "#include \"draw.wgsl.h\"\ncommon_Dot padded;\n", NULL, "common_Dot");
 }
 
 static void a_layout_that_depends_on_the_includer_cannot_be_mixed_up(void **state) {
@@ -292,6 +323,7 @@ int main(void) {
         cmocka_unit_test(layouts_compile_against_the_stable_structs),
         cmocka_unit_test(entry_points_that_share_a_slot_get_their_own_layouts),
         cmocka_unit_test(shaders_share_the_names_of_a_file_that_they_include),
+        cmocka_unit_test(a_struct_of_inputs_is_packed_unless_the_shader_stores_it),
         cmocka_unit_test(a_layout_that_depends_on_the_includer_cannot_be_mixed_up),
         cmocka_unit_test(what_holds_a_struct_of_the_includer_is_the_includers),
         cmocka_unit_test(files_with_one_stem_share_a_prefix),

@@ -42,8 +42,8 @@ static void a_buffer_that_cannot_feed_a_binding(void **state) {
     test_scene *scene = *state;
     const bd_buffer large = scene_buffer(scene, 1024, 0);
     const bd_buffer mapped = bd_buffer_create(scene->gpu, &(bd_buffer_desc){"open", 16, .mapped = true});
-    EXPECT(feed_tint(scene, (bd_range){.buffer = scene_buffer(scene, 12, 0)}), TOO_SMALL, "pass \"main\"",
-           TINT, "needs 16 bytes", "\"data\" has 12", "larger");
+    EXPECT(feed_tint(scene, (bd_range){.buffer = scene_buffer(scene, 12, 0)}), TOO_SMALL,
+           "pass \"main\": " TINT " needs 16 bytes, but buffer \"data\" has 12; make it larger");
     EXPECT(feed_tint(scene, (bd_range){large, 0, 8}), TOO_SMALL, TINT, "has 8 in that range");
     EXPECT(feed_tint(scene, (bd_range){.buffer = scene_buffer(scene, 16, WGPUBufferUsage_Vertex)}), USAGE,
            TINT, "WGPUBufferUsage_Uniform", "\"data\"");
