@@ -198,8 +198,13 @@ void bare_submit(bench_run *run, WGPUCommandEncoder encoder) {
     wgpuCommandEncoderRelease(encoder);
 }
 
+WGPUTextureView bare_target(bench_run *run) {
+    return run->target_view ? run->target_view
+                            : (run->target_view = bd_texture_raw_view(run->gpu, run->target));
+}
+
 WGPURenderPassEncoder bare_begin_pass(bench_run *run, WGPUCommandEncoder encoder, bool keep_target) {
-    const WGPURenderPassColorAttachment attachment = {.view = run->target_view,
+    const WGPURenderPassColorAttachment attachment = {.view = bare_target(run),
                                                       .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
                                                       .loadOp =
                                                           keep_target ? WGPULoadOp_Load : WGPULoadOp_Clear,

@@ -96,6 +96,7 @@ WGPUCommandEncoder bare_begin(bench_run *run);
 void bare_submit(bench_run *run, WGPUCommandEncoder encoder);
 
 // On the run's target, which it clears to zeros unless told to keep it.
+WGPUTextureView bare_target(bench_run *run);
 WGPURenderPassEncoder bare_begin_pass(bench_run *run, WGPUCommandEncoder encoder, bool keep_target);
 void bare_end_pass(WGPURenderPassEncoder pass);
 

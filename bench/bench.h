@@ -38,7 +38,7 @@ typedef struct bench_run {
     WGPUQueue queue;
     bool software;
     bd_texture target;
-    WGPUTextureView target_view;
+    WGPUTextureView target_view; // Taken by bare_target, since Bindery checks more once it is.
 
     // What is compared between methods: these buffers, or else the target.
     const bd_buffer *results;

@@ -62,8 +62,7 @@ static void start(contender *self, const bench_method *method, const void *job, 
                                 .device = device->device,
                                 .queue = bd_gpu_queue(gpu),
                                 .software = device->software,
-                                .target = target,
-                                .target_view = bd_texture_raw_view(gpu, target)}};
+                                .target = target}};
     self->running = method->start(&self->run);
     bd_frame_end(bd_frame_begin(gpu, NULL)); // Sends what it uploaded.
     bd_device_check(device);

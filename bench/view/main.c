@@ -83,7 +83,7 @@ static void frame_by_hand(bench_run *run, uint32_t tick) {
     ((const job *)run->job)->benchmark->fill(uniform, (float)(tick / 60.0));
     WGPUCommandEncoder encoder = bare_begin(run);
     wgpuQueueWriteBuffer(run->queue, self->buffer, 0, uniform, sizeof uniform);
-    const WGPURenderPassColorAttachment target = {.view = run->target_view,
+    const WGPURenderPassColorAttachment target = {.view = bare_target(run),
                                                   .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
                                                   .loadOp = WGPULoadOp_Clear,
                                                   .storeOp = WGPUStoreOp_Store,

@@ -36,6 +36,7 @@ struct bd_gpu {
     bd_frame *frame; // NULL between frames.
     uint64_t frame_number, submission;
     uint32_t passes_begun; // In this frame.
+    bool had_one_pass;     // In the last.
     uint64_t tickets[BD_IN_FLIGHT];
     bd_texture target;
     uint32_t target_width, target_height;

@@ -48,8 +48,12 @@ WGPUCommandEncoder bd_encoder_create(bd_gpu *gpu) {
 }
 
 WGPUCommandEncoder bd_frame_encoder(bd_gpu *gpu) {
-    if (!gpu->encoder)
+    if (!gpu->encoder) {
         gpu->encoder = bd_encoder_create(gpu);
+        // If this pass is the only one, as in the last frame, the stream then needs no encoder of its own.
+        if (gpu->had_one_pass)
+            bd_stream_send(gpu, BD_ORDER_RECORDED);
+    }
     if (bd_uploads_gather(gpu, BD_ORDER_RECORDED))
         bd_uploads_encode(gpu, BD_ORDER_RECORDED, gpu->encoder);
     return gpu->encoder;
@@ -170,6 +174,7 @@ bd_frame *bd_frame_begin(bd_gpu *gpu, const bd_frame_desc *desc) {
     gpu->encoder = given.encoder;
     gpu->users_encoder = given.encoder != NULL;
     gpu->frame_number++;
+    gpu->had_one_pass = gpu->passes_begun == 1;
     gpu->passes_begun = 0;
     gpu->stats = (bd_stats){0};
     for (size_t tries = 0; tries < BD_FRAME_RING && (!gpu->frame || gpu->frame->retired); tries++)

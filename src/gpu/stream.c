@@ -18,7 +18,7 @@ static bd_page *open_page(bd_gpu *gpu, bd_pages *pages, uint64_t size) {
         if (!page->buffer)
             return NULL;
     }
-    page->used = 0;
+    page->used = page->sent = 0;
     page->submission = gpu->submission;
     pages->open++;
     return page;
@@ -82,16 +82,24 @@ static void retire(bd_gpu *gpu, bd_pages *pages) {
     pages->open = 0;
 }
 
+void bd_stream_send(bd_gpu *gpu, bd_order order) {
+    for (size_t i = 0; i < gpu->stream.shared.open; i++) {
+        bd_page *page = &gpu->stream.shared.items[i];
+        const uint64_t start = page->sent & ~UINT64_C(3);
+        if (page->used > page->sent)
+            bd_upload_copy(gpu, order,
+                           (bd_staged){.buffer = page->staged.buffer, .offset = page->staged.offset + start},
+                           page->buffer->raw, start, bd_round_up(page->used, 4) - start);
+        page->sent = page->used;
+    }
+}
+
 void bd_stream_close(bd_gpu *gpu) {
     bd_stream *stream = &gpu->stream;
+    bd_stream_send(gpu, BD_ORDER_EARLY);
     uint64_t total = 0;
-    for (size_t i = 0; i < stream->shared.open; i++) {
-        const bd_page *page = &stream->shared.items[i];
-        if (page->used > 0)
-            bd_upload_copy(gpu, BD_ORDER_EARLY, page->staged, page->buffer->raw, 0,
-                           bd_round_up(page->used, 4));
-        total += page->used;
-    }
+    for (size_t i = 0; i < stream->shared.open; i++)
+        total += stream->shared.items[i].used;
 
     // The first page grows at once to hold a whole submission, and shrinks after a long lull.
     const bool quiet = total * 4 <= stream->first_size;

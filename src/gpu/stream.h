@@ -6,11 +6,12 @@
 
 #include "gpu/belt.h"
 #include "gpu/resources.h"
+#include "gpu/upload.h"
 
 typedef struct bd_page {
     bd_buffer_object *buffer;
     bd_staged staged;
-    uint64_t used;
+    uint64_t used, sent;
     uint64_t submission;
 } bd_page;
 
@@ -44,7 +45,10 @@ bd_page *bd_stream_page(bd_gpu *gpu);
 // A buffer of its own that starts with what was staged, or NULL after an error.
 bd_buffer_object *bd_stream_clone(bd_gpu *gpu, bd_staged staged, uint64_t size);
 
-// Queues the pages' copies, and fits the stream to the load.
+// Queues the copies of all that has been taken since the last call.
+void bd_stream_send(bd_gpu *gpu, bd_order order);
+
+// Sends the rest, and fits the stream to the load.
 void bd_stream_close(bd_gpu *gpu);
 void bd_stream_free(bd_gpu *gpu);
 
