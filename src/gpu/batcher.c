@@ -41,7 +41,6 @@ static void begin_frame(const bd_gpu *gpu, bd_batcher *batcher) {
         batcher->candidates[i].changes /= 4;
     }
     batcher->draws /= 4;
-    batcher->unbatched_draws = 0;
     batcher->frame_number = gpu->frame_number;
 }
 
@@ -121,13 +120,18 @@ const bd_variant *bd_batcher_choose(bd_gpu *gpu, bd_build *build, uint64_t chang
     bd_batcher *batcher = &build->batcher;
     if (batcher->frame_number != gpu->frame_number)
         begin_frame(gpu, batcher);
+    // A pass's first draw binds its values either way, so a chain of full-screen passes gains nothing.
+    const bool first = batcher->pass != gpu->pass.id;
+    batcher->pass = gpu->pass.id;
+    if (first)
+        batcher->unbatched_draws = 0;
     uint32_t changed_candidates = 0;
     for (size_t i = 0; i < batcher->candidate_count; i++)
         changed_candidates |= (uint32_t)was_set(gpu, batcher->candidates[i].lane, changed) << i;
     const char *reason = gpu->batching == BD_BATCHING_OFF ? "batching is switched off" : obstacle;
     const bd_variant *variant = NULL;
     if (!reason) {
-        bd_batcher_count(gpu, batcher, changed, 1);
+        bd_batcher_count(gpu, batcher, first ? 0 : changed, 1);
         variant = pick(gpu, build, changed_candidates, instanced, &reason);
     }
 

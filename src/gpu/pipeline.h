@@ -83,10 +83,10 @@ typedef struct bd_batcher {
     } * candidates;
     size_t candidate_count;
     uint64_t draws;
-    uint64_t frame_number;
-    uint32_t wanted, refused; // Bits of candidates.
+    uint64_t frame_number, pass; // Of its last draw.
+    uint32_t wanted, refused;    // Bits of candidates.
     const char *refusal;
-    uint64_t unbatched_draws; // In this frame.
+    uint64_t unbatched_draws; // In that pass.
     bd_variant *variants[BD_MOST_VARIANTS];
     size_t variant_count;
 } bd_batcher;

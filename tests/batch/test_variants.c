@@ -90,6 +90,25 @@ static void steady_scene_compiles_and_creates_nothing(void **state) {
     }
 }
 
+static void passes_of_one_draw_are_left_alone(void **state) {
+    const fixture *self = *state;
+    const bd_pipeline pipeline = make_sprite_pipeline(self);
+    bd_frame *frame;
+    bd_pass pass = begin(self, pipeline, &frame);
+    for (int i = 1; i <= DRAWS; i++) {
+        bd_pass_end(pass);
+        pass = bd_pass_begin(frame, NULL);
+        bd_pass_set_pipeline(pass, pipeline);
+        bd_pass_set_vertices(pass, 0, (bd_range){.buffer = self->corners});
+        sprite_set_size(pass, &(float){4});
+        sprite_set_sprite(pass, &(sprite_Sprite){.color = {(float)i / 255, 0, 0, 1}});
+        bd_pass_draw(pass, &(bd_draw){.vertex_count = 3});
+    }
+    const bd_stats stats = finish(self, pass, frame, DRAWS);
+    assert_int_equal(stats.variants_compiled + stats.draws_batched, 0);
+    assert_string_equal(stats.unbatched, "");
+}
+
 static void prepared_batching_compiles_nothing_in_a_frame(void **state) {
     const fixture *self = *state;
     const bd_pipeline pipeline = make_sprite_pipeline(self);
@@ -224,6 +243,7 @@ int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_device, close_device)
     const struct CMUnitTest tests[] = {
         TEST(steady_scene_compiles_and_creates_nothing),
+        TEST(passes_of_one_draw_are_left_alone),
         TEST(prepared_batching_compiles_nothing_in_a_frame),
         TEST(mixing_instanced_and_single_draws_keeps_one_pipeline),
         TEST(switching_batching_off_issues_every_draw),
