@@ -313,7 +313,6 @@ typedef struct bd_pipeline_desc {
     const char *label;
     const bd_shader *shader; // For every stage that names none of its own.
     bd_stage_desc vertex, fragment, compute;
-    bool no_fragment; // Leave out the fragment stage although the shader has one.
 
     // Default: one buffer with every input tightly packed, as the generated vertex struct is.
     const bd_vertex_input *inputs;
@@ -325,6 +324,7 @@ typedef struct bd_pipeline_desc {
     bd_depth_desc depth;
     uint32_t samples; // Default: 1.
     bool alpha_to_coverage;
+    bool no_fragment; // Leave out the fragment stage although the shader has one.
 
     // What WGSL cannot say: the textures that are unfilterable and the samplers that do not filter.
     const char *const *unfiltered;

@@ -26,18 +26,21 @@ void bd_free(const bd_allocator *allocator, void *block, size_t size);
         size_t count, capacity; \
     }
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the items may well be pointers.
+#define BD_ITEM_SIZE(array) sizeof((array).items[0])
+
 // Makes room for `extra` more items. False means that memory ran out, and the array is as it was.
 #define BD_ARRAY_RESERVE(allocator, array, extra)                                                 \
     ((array).capacity - (array).count >= (extra) ||                                               \
      bd_array_grow(allocator, &(array).items, &(array).capacity, (array).count + (size_t)(extra), \
-                   sizeof((array).items[0])))
+                   BD_ITEM_SIZE(array)))
 
 // Appends an item, and gives false if memory ran out.
 #define BD_ARRAY_PUSH(allocator, array, ...) \
     (BD_ARRAY_RESERVE(allocator, array, 1) && ((array).items[(array).count++] = (__VA_ARGS__), true))
 
-#define BD_ARRAY_FREE(allocator, array)                                                                    \
-    (bd_free(allocator, (array).items, (array).capacity * sizeof((array).items[0])), (array).items = NULL, \
+#define BD_ARRAY_FREE(allocator, array)                                                               \
+    (bd_free(allocator, (array).items, (array).capacity * BD_ITEM_SIZE(array)), (array).items = NULL, \
      (array).count = (array).capacity = 0)
 
 // `items` is the address of the array's pointer.

@@ -2,10 +2,10 @@
 
 #include "base/arena.h"
 #include "cli/cli.h"
+#include "cli/cover.h"
 
 #include <bindery/app.h>
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -64,30 +64,18 @@ void bd_compiler_close(bd_compiler *compiler) {
 
 // A pipeline needs a vertex stage that writes whatever its fragment stage reads.
 static bd_shader load_vertex_stage(bd_compiler *compiler, const bd_entry_point *fragment) {
-    bd_text members = {0}, source = {0};
     bool has_f16 = false;
-    bd_text_add(&members, "@builtin(position) position: vec4f");
-    for (size_t i = 0; i < fragment->input_count; i++) {
-        const bd_varying *input = &fragment->inputs[i];
-        if (input->builtin)
-            continue;
-        has_f16 |= input->type->scalar == BD_SCALAR_F16;
-        bd_text_format(&members, ", @location(%" PRIu32 ") ", input->location);
-        if (input->interpolation)
-            bd_text_format(&members, "@interpolate(%s, %s) ", input->interpolation,
-                           input->sampling ? input->sampling : "");
-        bd_text_format(&members, "input%zu: %s", i, input->type->name);
-    }
-    if (!members.failed)
-        bd_text_format(&source, "%sstruct Out { %s }\n@vertex fn main() -> Out { return Out(); }\n",
-                       has_f16 ? "enable f16;\n" : "", members.data);
+    for (size_t i = 0; i < fragment->input_count; i++)
+        has_f16 |= fragment->inputs[i].type->scalar == BD_SCALAR_F16;
+    bd_text source = {0};
+    bd_text_add(&source, has_f16 ? "enable f16;" : "");
+    bd_add_cover_stage(&source, fragment);
     bd_shader shader = {0};
-    if (members.failed || source.failed)
+    if (source.failed)
         compiler->failed = !bd_cli_fail(compiler->path, "out of memory");
     else
         shader = bd_shader_load(compiler->device->gpu,
                                 &(bd_module_desc){.path = "a stand-in vertex stage", .source = source.data});
-    bd_text_free(&members);
     bd_text_free(&source);
     return shader;
 }

@@ -2,6 +2,7 @@
 #include "cli/scene.h"
 
 #include "base/nearest.h"
+#include "cli/cover.h"
 #include "cli/wish.h"
 
 #include <stdio.h>
@@ -72,31 +73,6 @@ static bool choose_entry(const bd_scene *scene, bd_stage stage, const bd_entry_p
 
 // ---- The stages that a shader lacks ------------------------------------------------------------
 
-// One triangle that covers the target. Each @location that the fragment stage reads gets (u, v, 0, 1),
-// from (0, 0) at the top left to (1, 1), or as much of that as it holds.
-static void add_vertex_stage(bd_text *out, const bd_varying *inputs, size_t count) {
-    bd_text_add(out, "\nstruct BinderyCover {\n    @builtin(position) position: vec4<f32>,\n");
-    for (size_t i = 0; i < count; i++) {
-        const bd_varying *input = &inputs[i];
-        if (input->builtin)
-            continue;
-        bd_text_format(out, "    @location(%u) ", (unsigned)input->location);
-        if (input->interpolation)
-            bd_text_format(out, "@interpolate(%s, %s) ", input->interpolation,
-                           input->sampling ? input->sampling : "");
-        bd_text_format(out, "input%zu: %s,\n", i, input->type->name);
-    }
-    bd_text_add(out, "}\n\n@vertex\n"
-                     "fn bindery_cover(@builtin(vertex_index) index: u32) -> BinderyCover {\n"
-                     "    let uv = vec4<f32>(f32(index & 1u) * 2.0, f32(index & 2u), 0.0, 1.0);\n"
-                     "    return BinderyCover(vec4<f32>(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0)");
-    for (size_t i = 0; i < count; i++)
-        if (!inputs[i].builtin)
-            bd_text_format(out, ", %s(uv.%.*s)", inputs[i].type->name, (int)BD_MAX(inputs[i].type->count, 1),
-                           "xyzw");
-    bd_text_add(out, ");\n}\n");
-}
-
 // Shows the last storage texture, through a variable that is linked to it by sharing its slot.
 static bool add_fragment_stage(bd_text *out, const bd_module *module) {
     for (size_t i = module->binding_count; i-- > 0;) {
@@ -132,7 +108,7 @@ static bool complete_draw(bd_scene *scene, bd_step *draw) {
     bd_text source = {0};
     bd_text_append(&source, module->source, module->source_size);
     if (draw->entries[1])
-        add_vertex_stage(&source, draw->entries[1]->inputs, draw->entries[1]->input_count);
+        bd_add_cover_stage(&source, draw->entries[1]);
     const bool added = (draw->entries[1] || add_fragment_stage(&source, module)) &&
                        (!source.failed || bd_cli_fail(NULL, "out of memory"));
     bd_module *longer = added ? bd_module_create(&(bd_module_desc){.path = module->name,

@@ -85,7 +85,7 @@ void *bd_object_enter(bd_gpu *gpu, bd_kind kind, uint64_t id, const char *call);
 void *bd_object_next(bd_gpu *gpu, bd_kind kind, size_t *cursor);
 
 // Releases what the object holds, and ends its handle. It may be NULL.
-void bd_object_destroy(bd_gpu *gpu, void *object);
+void bd_object_destroy(bd_gpu *gpu, void *any);
 void bd_object_destroy_handle(bd_gpu *gpu, bd_kind kind, uint64_t id);
 
 // Says that the object's WebGPU object has been replaced.

@@ -100,10 +100,12 @@ static bool find_programs(bd_gpu *gpu, const bd_pipeline_desc *desc, bool *compu
                           bd_program *programs[BD_STAGE_COUNT]) {
     const bool renders = is_given(&desc->vertex) || is_given(&desc->fragment);
     *compute = is_given(&desc->compute);
-    if (*compute && renders)
-        return bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
-                        "pipeline \"%s\" has .compute beside .vertex or .fragment; make two pipelines",
-                        desc->label ? desc->label : "unnamed");
+    if (*compute && renders) {
+        bd_raise(gpu, BD_ERROR_BAD_ARGUMENT,
+                 "pipeline \"%s\" has .compute beside .vertex or .fragment; make two pipelines",
+                 desc->label ? desc->label : "unnamed");
+        return false;
+    }
     if (!(programs[BD_FIRST_STAGE] = find_program(gpu, desc, *compute ? &desc->compute : &desc->vertex)))
         return false;
     *compute |= !renders && stages_of(programs[BD_FIRST_STAGE]->module) == BD_STAGE_COMPUTE;

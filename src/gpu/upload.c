@@ -43,7 +43,7 @@ void bd_upload_copy(bd_gpu *gpu, bd_order order, bd_staged from, WGPUBuffer to, 
     const size_t count = uploads->copies[order].count;
     bd_copy *last = count > 0 ? &uploads->copies[order].items[count - 1] : NULL;
     gpu->stats.bytes_uploaded += size;
-    if (last && last->to == to && last->to_offset + last->size == offset && last->from == from.buffer &&
+    if (count > 0 && last->to == to && last->to_offset + last->size == offset && last->from == from.buffer &&
         last->from_offset + last->size == from.offset)
         last->size += size;
     else if (!BD_ARRAY_PUSH(&gpu->allocator, uploads->copies[order],

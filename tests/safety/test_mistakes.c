@@ -292,8 +292,8 @@ static void a_pipeline_that_does_not_suit_its_shader(void **state) {
     EXPECT(BUILD(MESH, .samples = 3), BAD_ARGUMENT, "3 .samples", "1 or 4");
     EXPECT(BUILD(MESH, .primitive.cullMode = (WGPUCullMode)99), BAD_ARGUMENT, "\"made\"", "cullMode", "99");
     EXPECT(BUILD(MESH, .primitive.unclippedDepth = true), FEATURE, "DepthClipControl");
-    EXPECT(BUILD(MESH, .targets[0] = {WGPUTextureFormat_RGBA32Float, BD_BLEND_ADD}), WEBGPU, "\"made\"",
-           "blendable");
+    EXPECT(BUILD(MESH, .targets[0] = {WGPUTextureFormat_RGBA32Float, .blend = BD_BLEND_ADD}), WEBGPU,
+           "\"made\"", "blendable");
 }
 
 static void a_shader_past_the_limits(void **state) {
@@ -480,7 +480,7 @@ static void text_that_is_not_utf8_stays_out_of_webgpu(void **state) {
     test_scene *scene = *state;
     char accents[101] = "";
     for (size_t i = 0; i < 100; i += 2)
-        memcpy(accents + i, "é", 2);
+        memcpy(accents + i, "é", sizeof "é");
     const bd_shader shader =
         bd_shader_load(scene->gpu, &(bd_module_desc){.path = "caf\xe9", .source = SCENE_SOURCE});
     EXPECT(bd_sampler_create(scene->gpu, &(bd_sampler_desc){"caf\xe9 %s \xc3", .lowest_mip = -1}), WEBGPU,
