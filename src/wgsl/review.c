@@ -131,6 +131,18 @@ static void review_varyings(bd_reviewer *reviewer, const bd_varying *varyings, s
                            varying->name);
 }
 
+static void review_entry_point(bd_reviewer *reviewer, const bd_entry_point *entry) {
+    if (entry->stage == BD_STAGE_VERTEX)
+        review_varyings(reviewer, entry->outputs, entry->output_count);
+    if (entry->stage != BD_STAGE_FRAGMENT)
+        return;
+    review_varyings(reviewer, entry->inputs, entry->input_count);
+    for (size_t i = 0; i < entry->output_count; i++)
+        if (entry->outputs[i].type->scalar == BD_SCALAR_F16)
+            bd_review_warn(reviewer, entry->outputs[i].place.offset,
+                           "wgpu-native 27 draws f16 to no target; convert this output to f32");
+}
+
 // ---- The whole ---------------------------------------------------------------------------------
 
 // What bd_module_translate mends is still wrong for whoever hands the file to wgpu-native as it is.
@@ -156,12 +168,8 @@ static void review_module(bd_reviewer *reviewer) {
             review_variable(reviewer, seen, declaration);
         else if (declaration->kind == BD_DECLARATION_FUNCTION)
             review_function(reviewer, declaration);
-        if (declaration->stage == BD_STAGE_VERTEX)
-            review_varyings(reviewer, declaration->entry_point->outputs,
-                            declaration->entry_point->output_count);
-        else if (declaration->stage == BD_STAGE_FRAGMENT)
-            review_varyings(reviewer, declaration->entry_point->inputs,
-                            declaration->entry_point->input_count);
+        if (declaration->stage)
+            review_entry_point(reviewer, declaration->entry_point);
     }
     if (front->longest_chain > BD_LONGEST_NAGA_CHAIN)
         bd_review_warn(reviewer, offset_of(reviewer, front->longest_chain_token), BD_LONG_CHAIN_MESSAGE);

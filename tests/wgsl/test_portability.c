@@ -80,6 +80,8 @@ static void review_warns_of_what_will_not_run(void **state) {
         {"fn f() { @diagnostic(off, derivative_uniformity) {} }", "@diagnostic on a statement"},
         {"alias P = ptr<uniform, f32>; fn f(p: P) {}", "pointer parameters"},
         {"var<immediate> k: f32;", "var<push_constant>"},
+        {"enable f16;\n@fragment fn main() -> @location(0) vec4h { return vec4h(); }",
+         "draws f16 to no target"},
         {"@fragment fn f(@location(0) i: u32) {}", "@interpolate(flat)"},
         {BUMP "fn f() { var s: S; bump(&s.a); }", "aborts"},
         {SLOT "var t: texture_external;", "texture_external"},
