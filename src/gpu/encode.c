@@ -7,7 +7,7 @@ enum {
     // Lavapipe crashes at about 65,000 bind group changes in one pass, so a long one is ended and resumed.
     GROUPS_PER_PASS = 16384,
     // An indirect draw has a fixed cost that only this many draws repay.
-    FEWEST_MULTI_DRAWS = 64,
+    FEWEST_MULTI_DRAWS = 512,
 };
 
 bd_command *bd_recording_grow(bd_gpu *gpu) {

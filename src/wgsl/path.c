@@ -126,42 +126,59 @@ typedef struct transfer {
     bd_message *why;
 } transfer;
 
-static bool check_number(const transfer *self, const bd_type *type) {
-    const double number = self->written[self->index];
-    const bool real = bd_is_real(type->scalar);
-    const double most = type->scalar == BD_SCALAR_F32   ? FLT_MAX
-                        : type->scalar == BD_SCALAR_F16 ? BD_HALF_MAX
-                        : type->scalar == BD_SCALAR_I32 ? INT32_MAX
-                                                        : (double)UINT32_MAX;
-    const double least = real ? -most : type->scalar == BD_SCALAR_I32 ? INT32_MIN : 0;
-    if (number >= least && number <= most && (real || number == floor(number)))
-        return true;
-    return bd_explain(self->why, "value %zu is %.10g, but %s holds %snumbers from %.10g to %.10g",
-                      self->index + 1, number, bd_scalar_type(type->scalar)->name, real ? "" : "whole ",
-                      least, most);
+static bool check_numbers(const transfer *self, bd_scalar scalar, size_t count) {
+    const bool real = bd_is_real(scalar);
+    const double most = scalar == BD_SCALAR_F32   ? FLT_MAX
+                        : scalar == BD_SCALAR_F16 ? BD_HALF_MAX
+                        : scalar == BD_SCALAR_I32 ? INT32_MAX
+                                                  : (double)UINT32_MAX;
+    const double least = real ? -most : scalar == BD_SCALAR_I32 ? INT32_MIN : 0;
+    for (size_t i = self->index; i < self->index + count; i++) {
+        const double number = self->written[i];
+        if (!(number >= least && number <= most && (real || number == floor(number))))
+            return bd_explain(self->why, "value %zu is %.10g, but %s holds %snumbers from %.10g to %.10g",
+                              i + 1, number, bd_scalar_type(scalar)->name, real ? "" : "whole ", least, most);
+    }
+    return true;
 }
 
-// WebGPU's buffers are little-endian.
-static bool transfer_scalar(transfer *self, const bd_type *type, size_t offset) {
-    if (!self->written) {
-        uint32_t bits = 0;
-        for (uint32_t i = 0; i < type->size; i++)
-            bits |= (uint32_t)self->in[offset + i] << 8 * i;
-        self->read[self->index] = bd_scalar_from_bits(type->scalar, bits);
-    } else if (self->out) {
-        const uint32_t bits = bd_scalar_to_bits(type->scalar, self->written[self->index]);
-        for (uint32_t i = 0; i < type->size; i++)
-            self->out[offset + i] = (unsigned char)(bits >> 8 * i);
-    } else if (!check_number(self, type)) {
-        return false;
+// WebGPU's buffers are little-endian, and a scalar has two bytes or four.
+static uint32_t load_bits(const unsigned char *at, size_t size) {
+    const uint32_t low = at[0] | (uint32_t)at[1] << 8;
+    return size == 2 ? low : low | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
+static void store_bits(unsigned char *at, size_t size, uint32_t bits) {
+    const unsigned char bytes[4] = {(unsigned char)bits, (unsigned char)(bits >> 8),
+                                    (unsigned char)(bits >> 16), (unsigned char)(bits >> 24)};
+    if (size == 2)
+        memcpy(at, bytes, 2);
+    else
+        memcpy(at, bytes, 4);
+}
+
+// `count` scalars that lie side by side.
+static bool transfer_scalars(transfer *self, const bd_type *type, size_t offset, size_t count) {
+    const transfer now = *self;
+    const bd_scalar scalar = type->scalar;
+    const size_t size = type->size;
+    self->index += count;
+    if (now.written && !now.out)
+        return check_numbers(&now, scalar, count);
+    for (size_t i = now.index; i < now.index + count; i++, offset += size) {
+        if (now.written)
+            store_bits(now.out + offset, size, bd_scalar_to_bits(scalar, now.written[i]));
+        else
+            now.read[i] = bd_scalar_from_bits(scalar, load_bits(now.in + offset, size));
     }
-    self->index++;
     return true;
 }
 
 static bool transfer_value(transfer *self, const bd_type *type, size_t offset) {
     if (!type->element && !type->members)
-        return transfer_scalar(self, type, offset);
+        return transfer_scalars(self, type, offset, 1);
+    if (type->kind == BD_TYPE_VECTOR)
+        return transfer_scalars(self, type->element, offset, type->count);
     for (size_t i = 0; type->element && i < BD_MAX(type->count, 1); i++)
         if (!transfer_value(self, type->element, offset + i * type->stride))
             return false;

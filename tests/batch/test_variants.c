@@ -90,6 +90,36 @@ static void steady_scene_compiles_and_creates_nothing(void **state) {
     }
 }
 
+// Every second draw, the last among them, has too few corners to cover anything.
+static bd_stats draw_interleaved(const fixture *self, bd_pipeline pipeline, int count, bool indexed) {
+    bd_frame *frame;
+    const bd_pass pass = begin(self, pipeline, &frame);
+    bd_pass_set_vertices(pass, 0, (bd_range){.buffer = self->corners});
+    memcpy(bd_pass_stream_indices(pass, 4, WGPUIndexFormat_Uint16), (uint16_t[]){5, 5, 6, 7}, 8);
+    sprite_set_size(pass, &(float){4});
+    for (int i = 0; i < count; i++) {
+        const uint32_t corners = i % 2 ? 2 : 3;
+        sprite_set_sprite(pass, &(sprite_Sprite){.color = {(float)(i % 251) / 255, 0, 0, 1}});
+        if (indexed)
+            bd_pass_draw_indexed(pass, &(bd_indexed_draw){corners, .first_index = 1, .base_vertex = -5});
+        else
+            bd_pass_draw(pass, &(bd_draw){.vertex_count = corners});
+    }
+    return finish(self, pass, frame, (count - 2) % 251);
+}
+
+static void only_many_interleaved_meshes_become_a_multi_draw(void **state) {
+    const fixture *self = *state;
+    const bd_pipeline pipeline = make_sprite_pipeline(self);
+    for (int indexed = 0; indexed < 2; indexed++) {
+        draw_interleaved(self, pipeline, 1000, indexed);
+        assert_int_equal(draw_interleaved(self, pipeline, 1000, indexed).draws_issued, 1);
+        const bd_stats few = draw_interleaved(self, pipeline, DRAWS, indexed);
+        assert_int_equal(few.draws_batched, DRAWS);
+        assert_int_equal(few.draws_issued, DRAWS);
+    }
+}
+
 static void passes_of_one_draw_are_left_alone(void **state) {
     const fixture *self = *state;
     const bd_pipeline pipeline = make_sprite_pipeline(self);
@@ -243,6 +273,7 @@ int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_device, close_device)
     const struct CMUnitTest tests[] = {
         TEST(steady_scene_compiles_and_creates_nothing),
+        TEST(only_many_interleaved_meshes_become_a_multi_draw),
         TEST(passes_of_one_draw_are_left_alone),
         TEST(prepared_batching_compiles_nothing_in_a_frame),
         TEST(mixing_instanced_and_single_draws_keeps_one_pipeline),
