@@ -89,10 +89,15 @@ fn shade${n}(start: vec4f) -> vec4f {\n  var x = start;\n  ${list(10, statement)
 const found = folders.filter(fs.existsSync).flatMap((folder) =>
   fs.readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".wgsl")).map((name) => path.join(folder, name)));
 const files = found.filter(peerAccepts);
+if (files.length === 0) {
+  process.stderr.write("Usage: bench_reflect [FOLDER...], with valid .wgsl files under the folders\n");
+  process.exit(2);
+}
 console.log(`wgsl_reflect parses ${files.length} of ${found.length} shaders; those are compared.\n`);
 console.log(`${"".padEnd(46)}${"wgsl_reflect".padStart(14)}${"Bindery".padStart(14)}${"ratio".padStart(8)}`);
 compareInMemory("reflect, all", files);
-compareInMemory("reflect, under 1 kB", files.filter((file) => fs.statSync(file).size < 1000));
+const small = files.filter((file) => fs.statSync(file).size < 1000);
+if (small.length > 0) compareInMemory("reflect, under 1 kB", small);
 compareInMemory("reflect, 30 kB", [write("30.wgsl", largeShader(3e4))]);
 // wgsl_reflect's time grows with the square of these sizes, to many minutes, so they have no ratio.
 for (const megabytes of [1, 10]) {

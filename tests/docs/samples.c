@@ -74,6 +74,7 @@ static void run(reader *self, const piece *at, const char *commands) {
                 bd_test_format("CMAKE_PREFIX_PATH=%s:%s", prefix, DEPENDENCIES), ("CC=" COMPILER),
                 bd_test_format("XDG_RUNTIME_DIR=%s", self->folder), // Without it, Mesa complains.
                 ("CFLAGS=" COMPILER_FLAGS), ("LDFLAGS=" LINKER_FLAGS), "ASAN_OPTIONS=detect_leaks=0",
+                "GCOV_ERROR_FILE=/dev/null", // A page may build one file twice, which libgcov remarks on.
                 "DISPLAY", "WAYLAND_DISPLAY", "MAKEFLAGS"),
         .folder = self->folder});
     if (outcome.status != self->status)
