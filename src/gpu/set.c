@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
-
 void bd_lanes_absorb(bd_pass_state *pass, uint64_t shortcuts) {
     for (; shortcuts; shortcuts &= shortcuts - 1) {
         bd_lane *lane = pass->shortcut_lanes[bd_lowest_bit(shortcuts)];
@@ -35,20 +33,20 @@ static void change_state(bd_gpu *gpu, bd_lane *lane, bd_lane_state state) {
 
 bool bd_lane_stream(bd_gpu *gpu, bd_lane *lane, const void *value, size_t size) {
     const WGPULimits *limits = &gpu->limits;
-    // Mapped memory may be write-combined, and then part of a cache line costs more than all of it.
-    const size_t lines = (size + CACHE_LINE - 1) & ~(size_t)(CACHE_LINE - 1);
+    const size_t padded = (size + 3) & ~(size_t)3;
     const bd_streamed room =
-        bd_stream_take(gpu, lines,
+        bd_stream_take(gpu, padded,
                        lane->slot.space == BD_SPACE_UNIFORM ? limits->minUniformBufferOffsetAlignment
                                                             : limits->minStorageBufferOffsetAlignment);
     if (!room.buffer)
         return false;
     memcpy(room.staged.memory, value, size);
-    memset(room.staged.memory + size, 0, lines - size);
+    if (padded > size)
+        memset(room.staged.memory + size, 0, padded - size);
     lane->state = BD_LANE_STREAMED;
     lane->resource = (bd_reference){&room.buffer->object, room.buffer->object.id};
     lane->offset = room.offset;
-    lane->size = (size + 3) & ~(size_t)3;
+    lane->size = padded;
     lane->staged = room.staged;
     return true;
 }
