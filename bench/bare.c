@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #define KINDS(X) \
-    X(Buffer) X(BindGroupLayout) X(BindGroup) X(ShaderModule) X(RenderPipeline) X(ComputePipeline)
+    X(Buffer)    \
+    X(BindGroupLayout) X(BindGroup) X(ShaderModule) X(PipelineLayout) X(RenderPipeline) X(ComputePipeline)
 #define RELEASER(Kind)                         \
     static void release_##Kind(void *handle) { \
         wgpu##Kind##Release(handle);           \
@@ -125,17 +126,18 @@ WGPUShaderModule bare_module(bench_run *run, const char *source) {
     return keep(run, release_ShaderModule, wgpuDeviceCreateShaderModule(run->device, &descriptor));
 }
 
-static WGPUPipelineLayout create_layout(bench_run *run, const WGPUBindGroupLayout groups[2],
+WGPUPipelineLayout bare_pipeline_layout(bench_run *run, const WGPUBindGroupLayout groups[2],
                                         uint32_t immediate_size) {
     WGPUPipelineLayoutExtras extras = {
         .chain.sType = (WGPUSType)WGPUSType_PipelineLayoutExtras,
         .pushConstantRangeCount = 1,
         .pushConstantRanges = &(WGPUPushConstantRange){.stages = BARE_BOTH_STAGES, .end = immediate_size}};
-    return wgpuDeviceCreatePipelineLayout(
-        run->device,
-        &(WGPUPipelineLayoutDescriptor){.nextInChain = immediate_size ? &extras.chain : NULL,
-                                        .bindGroupLayoutCount = groups[1] ? 2 : groups[0] != NULL,
-                                        .bindGroupLayouts = groups});
+    return keep(run, release_PipelineLayout,
+                wgpuDeviceCreatePipelineLayout(
+                    run->device,
+                    &(WGPUPipelineLayoutDescriptor){.nextInChain = immediate_size ? &extras.chain : NULL,
+                                                    .bindGroupLayoutCount = groups[1] ? 2 : groups[0] != NULL,
+                                                    .bindGroupLayouts = groups}));
 }
 
 WGPURenderPipeline bare_pipeline_unkept(bench_run *run, const bare_pipeline_desc *desc) {
@@ -155,18 +157,15 @@ WGPURenderPipeline bare_pipeline_unkept(bench_run *run, const bare_pipeline_desc
                                         .targets =
                                             &(WGPUColorTargetState){.format = WGPUTextureFormat_RGBA8Unorm,
                                                                     .writeMask = WGPUColorWriteMask_All}};
-    const WGPURenderPipelineDescriptor descriptor = {
-        .layout = create_layout(run, desc->groups, desc->immediate_size),
-        .vertex = {.module = desc->module,
-                   .entryPoint = view_of(desc->vertex),
-                   .bufferCount = desc->corners,
-                   .buffers = &corners},
-        .primitive.topology = WGPUPrimitiveTopology_TriangleList,
-        .multisample = {.count = 1, .mask = UINT32_MAX},
-        .fragment = &fragment};
-    WGPURenderPipeline pipeline = wgpuDeviceCreateRenderPipeline(run->device, &descriptor);
-    wgpuPipelineLayoutRelease(descriptor.layout);
-    return pipeline;
+    const WGPURenderPipelineDescriptor descriptor = {.layout = desc->layout,
+                                                     .vertex = {.module = desc->module,
+                                                                .entryPoint = view_of(desc->vertex),
+                                                                .bufferCount = desc->corners,
+                                                                .buffers = &corners},
+                                                     .primitive.topology = WGPUPrimitiveTopology_TriangleList,
+                                                     .multisample = {.count = 1, .mask = UINT32_MAX},
+                                                     .fragment = &fragment};
+    return wgpuDeviceCreateRenderPipeline(run->device, &descriptor);
 }
 
 WGPURenderPipeline bare_pipeline(bench_run *run, const bare_pipeline_desc *desc) {
@@ -176,10 +175,9 @@ WGPURenderPipeline bare_pipeline(bench_run *run, const bare_pipeline_desc *desc)
 WGPUComputePipeline bare_compute_pipeline(bench_run *run, WGPUShaderModule module, const char *entry_point,
                                           WGPUBindGroupLayout groups[2]) {
     const WGPUComputePipelineDescriptor descriptor = {
-        .layout = create_layout(run, groups, 0),
+        .layout = bare_pipeline_layout(run, groups, 0),
         .compute = {.module = module, .entryPoint = view_of(entry_point)}};
     WGPUComputePipeline pipeline = wgpuDeviceCreateComputePipeline(run->device, &descriptor);
-    wgpuPipelineLayoutRelease(descriptor.layout);
     return keep(run, release_ComputePipeline, pipeline);
 }
 

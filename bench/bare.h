@@ -77,13 +77,14 @@ void bare_map(WGPUBuffer buffer, WGPUMapMode mode, size_t size, bool *mapped);
 typedef struct bare_pipeline_desc {
     WGPUShaderModule module;
     const char *vertex, *fragment;
-    WGPUBindGroupLayout groups[2];
-    uint32_t immediate_size;
+    WGPUPipelineLayout layout;
     bool corners; // Location 0 is a vec2f from a vertex buffer.
     const bd_override_value *fragment_override;
 } bare_pipeline_desc;
 
 WGPUShaderModule bare_module(bench_run *run, const char *source);
+WGPUPipelineLayout bare_pipeline_layout(bench_run *run, const WGPUBindGroupLayout groups[2],
+                                        uint32_t immediate_size);
 WGPURenderPipeline bare_pipeline(bench_run *run, const bare_pipeline_desc *desc);
 WGPURenderPipeline bare_pipeline_unkept(bench_run *run, const bare_pipeline_desc *desc); // Yours to release.
 WGPUComputePipeline bare_compute_pipeline(bench_run *run, WGPUShaderModule module, const char *entry_point,

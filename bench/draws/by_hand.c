@@ -63,16 +63,17 @@ static void create_scene(bench_run *run, WGPUBindGroupLayout objects) {
     bare_pipeline_desc pipeline = {.module = bare_module(run, world->shader->source),
                                    .vertex = instanced ? world->vertex_instanced : world->vertex,
                                    .fragment = instanced ? world->fragment_instanced : world->fragment,
-                                   .groups = {objects},
                                    .corners = true};
+    WGPUBindGroupLayout groups[2] = {objects};
     if (desc->materials)
-        pipeline.groups[1] = create_materials(run, world, made);
+        groups[1] = create_materials(run, world, made);
     if (desc->layered) {
         made->layers = bare_values_create(
             run, bare_uniform(plain_layer_BINDING, WGPUShaderStage_Vertex, plain_layer_SIZE),
             world->stretch_count);
-        pipeline.groups[1] = made->layers.layout;
+        groups[1] = made->layers.layout;
     }
+    pipeline.layout = bare_pipeline_layout(run, groups, 0);
     for (uint32_t i = 0; i < BD_MAX(desc->pipelines, 1); i++) {
         const bd_override_value shade = scene_shade(i);
         pipeline.fragment_override = desc->pipelines ? &shade : NULL;

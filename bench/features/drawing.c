@@ -172,10 +172,9 @@ static bool start_bare(bench_run *run) {
                                               .visibility = WGPUShaderStage_Vertex,
                                               .buffer = {.type = WGPUBufferBindingType_ReadOnlyStorage,
                                                          .minBindingSize = sizeof(float[CORNERS][2])}};
-    if (run->variant == IMMEDIATES) {
-        made->desc.immediate_size = sizeof(immediate_Object);
-    } else if (run->variant == GROUPS) {
-        made->desc.groups[0] = create_groups(run, made, object);
+    WGPUBindGroupLayout groups[2] = {0};
+    if (run->variant == GROUPS) {
+        groups[0] = create_groups(run, made, object);
     } else if (run->variant == VERTICES) {
         const size_t size = count_of(run) * sizeof(float[CORNERS][2]);
         made->desc.corners = true;
@@ -183,10 +182,12 @@ static bool start_bare(bench_run *run) {
                                      .memory = bare_allocate(run, size),
                                      .stride = sizeof(float[CORNERS][2]),
                                      .size = size};
-    } else {
+    } else if (run->variant != IMMEDIATES) {
         made->values = bare_values_create(run, run->variant == STORAGE ? corners : object, count_of(run));
-        made->desc.groups[0] = made->values.layout;
+        groups[0] = made->values.layout;
     }
+    made->desc.layout =
+        bare_pipeline_layout(run, groups, run->variant == IMMEDIATES ? sizeof(immediate_Object) : 0);
     made->pipeline = bare_pipeline(run, &made->desc);
     return true;
 }

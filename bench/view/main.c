@@ -69,11 +69,11 @@ static bool start_by_hand(bench_run *run) {
     program *self = run->state;
     self->buffer = bare_buffer(run, WGPUBufferUsage_Uniform, size, NULL);
     self->group = bare_group(run, layout, &(WGPUBindGroupEntry){.buffer = self->buffer, .size = size}, 1);
-    self->pipeline =
-        bare_pipeline(run, &(bare_pipeline_desc){.module = bare_module(run, scene->module->source),
-                                                 .vertex = scene->steps->entries[0]->name,
-                                                 .fragment = scene->steps->entries[1]->name,
-                                                 .groups = {layout}});
+    self->pipeline = bare_pipeline(
+        run, &(bare_pipeline_desc){.module = bare_module(run, scene->module->source),
+                                   .vertex = scene->steps->entries[0]->name,
+                                   .fragment = scene->steps->entries[1]->name,
+                                   .layout = bare_pipeline_layout(run, (WGPUBindGroupLayout[2]){layout}, 0)});
     return true;
 }
 

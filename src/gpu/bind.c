@@ -1,5 +1,5 @@
 // Before a draw or dispatch: recording the pipeline, groups and immediates that are not bound yet.
-#include "gpu/device.h"
+#include "gpu/record.h"
 
 #include <string.h>
 
@@ -22,7 +22,10 @@ void bd_pass_set_pipeline(bd_pass handle, bd_pipeline pipeline) {
         (pass->compute || pass->adopted || build->desc->layout_only || bd_targets_accept(gpu, build));
     pass->pipeline = fits ? (bd_reference){&found->object, pipeline.id} : (bd_reference){0};
     pass->pipeline_failed = !fits;
-    pass->vertices_checked = pass->indices_checked = false;
+    if (fits && build->geometry_key != pass->geometry_key) {
+        pass->geometry_key = build->geometry_key;
+        pass->vertices_checked = pass->indices_checked = false;
+    }
 }
 
 bd_build *bd_pass_build(bd_gpu *gpu) {
@@ -69,7 +72,7 @@ static bool is_set(bd_gpu *gpu, const bd_lane *lane) {
 }
 
 // Makes the lane's resource ready for this entry.
-static bool resolve(bd_gpu *gpu, const bd_layout_entry *entry) {
+static inline bool resolve(bd_gpu *gpu, const bd_layout_entry *entry) {
     bd_lane *lane = entry->lane;
     if (!is_set(gpu, lane) ||
         (lane->state == BD_LANE_KEPT && !bd_lane_stream(gpu, lane, lane->value, lane->value_size)))
@@ -112,9 +115,14 @@ static void record_group(bd_gpu *gpu, uint32_t index, WGPUBindGroup group, size_
 static bool bind_group(bd_gpu *gpu, uint32_t index, const bd_layout *layout) {
     bd_bound_group *bound = &gpu->pass.groups[index];
     bd_bound_resource *key = gpu->cache.key.items;
-    uint32_t offsets[BD_MOST_OFFSETS];
+    bd_recording *recording = &gpu->pass.recording;
+    if (!BD_ARRAY_RESERVE(&gpu->allocator, recording->words, BD_MOST_OFFSETS))
+        return bd_frame_spoil(gpu), false;
+    // The offsets go straight after the recording's words, and become part of them if they are new.
+    const uint32_t *before = recording->words.items + bound->first_word;
+    uint32_t *offsets = recording->words.items + recording->words.count;
     size_t offset_count = 0;
-    bool same = true;
+    bool same = bound->layout_serial == layout->serial;
     for (size_t i = 0; i < layout->count; i++) {
         const bd_layout_entry *entry = &layout->entries[i];
         if (!resolve(gpu, entry))
@@ -124,19 +132,20 @@ static bool bind_group(bd_gpu *gpu, uint32_t index, const bd_layout *layout) {
                                      lane->size};
         if (entry->raw.buffer.hasDynamicOffset) {
             key[i].offset = 0;
-            same &= bound->offsets[offset_count] == lane->offset;
+            same = same && before[offset_count] == lane->offset;
             offsets[offset_count++] = (uint32_t)lane->offset;
         }
     }
-    bd_cached_group *group = bd_cache_find(gpu, layout, bound->cached);
+    bd_cached_group *group = bound->cached && bd_group_holds(bound->cached, layout, key)
+                                 ? bound->cached
+                                 : bd_cache_find(gpu, layout);
     if (!group)
         return false;
     if (!same || group != bound->cached) {
-        for (size_t i = 0; i < offset_count; i++)
-            bound->offsets[i] = offsets[i];
         bound->cached = group;
-        record_group(gpu, index, group->raw,
-                     bd_recording_store(gpu, bound->offsets, offset_count * sizeof *offsets), offset_count);
+        bound->first_word = recording->words.count;
+        recording->words.count += offset_count;
+        record_group(gpu, index, group->raw, bound->first_word, offset_count);
     }
     return true;
 }

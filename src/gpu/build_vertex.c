@@ -1,4 +1,5 @@
 // A render pipeline's vertex buffers and primitives.
+#include "base/hash.h"
 #include "base/nearest.h"
 #include "gpu/device.h"
 
@@ -180,11 +181,24 @@ static bool check_outputs(bd_gpu *gpu, const bd_build *build) {
     return true;
 }
 
+static uint64_t geometry_key(const bd_build *build) {
+    const WGPUPrimitiveState *primitive = &build->render.primitive;
+    uint64_t key = bd_hash_mix(0, (uint64_t)primitive->topology << 32 | primitive->stripIndexFormat);
+    for (uint32_t i = 0; i < build->vertex_buffer_count; i++) {
+        const bd_vertex_need *need = &build->vertex_buffers[i];
+        key = bd_hash_mix(key, need->input ? 1 + need->per_instance : 0);
+        key = bd_hash_mix(key, (uint64_t)need->stride << 32 | need->reach);
+    }
+    return key;
+}
+
 bool bd_build_vertex_state(bd_gpu *gpu, bd_build *build) {
     build->render.vertex =
         (WGPUVertexState){.entryPoint = bd_string_view(build->entry_points[BD_FIRST_STAGE]->name),
                           .constantCount = build->constants[BD_FIRST_STAGE].count,
                           .constants = build->constants[BD_FIRST_STAGE].entries};
-    return check_names(gpu, build) && check_outputs(gpu, build) && build_buffers(gpu, build) &&
-           build_primitive(gpu, build);
+    const bool built = check_names(gpu, build) && check_outputs(gpu, build) && build_buffers(gpu, build) &&
+                       build_primitive(gpu, build);
+    build->geometry_key = geometry_key(build);
+    return built;
 }

@@ -133,23 +133,13 @@ static bd_cached_group *create_group(bd_gpu *gpu, const bd_layout *layout, uint6
     return NULL;
 }
 
-static bool holds(const bd_cached_group *group, const bd_layout *layout, const bd_bound_resource *key) {
-    bool same = group->layout_serial == layout->serial;
-    for (size_t i = 0; same && i < layout->count; i++)
-        same = group->resources[i].serial == key[i].serial && group->resources[i].offset == key[i].offset &&
-               group->resources[i].size == key[i].size;
-    return same;
-}
-
-bd_cached_group *bd_cache_find(bd_gpu *gpu, const bd_layout *layout, bd_cached_group *likely) {
+bd_cached_group *bd_cache_find(bd_gpu *gpu, const bd_layout *layout) {
     const bd_bound_resource *key = gpu->cache.key.items;
-    if (likely && holds(likely, layout, key))
-        return likely;
     uint64_t hash = bd_hash_mix(0, layout->serial);
     for (size_t i = 0; i < layout->count; i++)
         hash = bd_hash_mix(hash, key[i].serial + (key[i].offset << 24) + (key[i].size << 40));
     bd_link *link = bd_table_chain(&gpu->cache.groups, hash);
-    while (link && (link->hash != hash || !holds((bd_cached_group *)link, layout, key)))
+    while (link && (link->hash != hash || !bd_group_holds((bd_cached_group *)link, layout, key)))
         link = link->next;
     bd_cached_group *group = link ? (bd_cached_group *)link : create_group(gpu, layout, hash);
     if (group)

@@ -60,11 +60,6 @@ typedef struct bd_encoding {
     bool in_query;
 } bd_encoding;
 
-bd_command *bd_recording_grow(bd_gpu *gpu);
-
-// Stores bytes for a command, and gives its `offset`.
-size_t bd_recording_store(bd_gpu *gpu, const void *data, size_t size);
-
 // Encodes the commands so far. With `last`, the real pass ends after them, unless it is the user's.
 void bd_encode(bd_gpu *gpu, bool last);
 

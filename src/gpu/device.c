@@ -1,4 +1,4 @@
-#include "gpu/device.h"
+#include "gpu/record.h"
 
 #include "base/hash.h"
 
@@ -88,6 +88,8 @@ void bd_gpu_destroy(bd_gpu *gpu) {
     BD_ARRAY_FREE(&gpu->allocator, gpu->readbacks);
     BD_ARRAY_FREE(&gpu->allocator, gpu->generated_shaders);
     bd_free(&gpu->allocator, gpu->layouts.buckets, gpu->layouts.capacity * sizeof(bd_link *));
+    bd_free(&gpu->allocator, gpu->pipeline_layouts.buckets,
+            gpu->pipeline_layouts.capacity * sizeof(bd_link *));
     if (gpu->last_encoder)
         wgpuCommandEncoderRelease(gpu->last_encoder);
     BD_RELEASE(gpu, BindGroupLayout, gpu->probe);

@@ -53,7 +53,7 @@ struct bd_gpu {
     bd_belt belt;
     bd_stream stream;
     bd_uploads uploads;
-    bd_table lanes, layouts;
+    bd_table lanes, layouts, pipeline_layouts;
     bd_cache cache;
     BD_ARRAY(bd_mip_pipeline) mip_pipelines;
     BD_ARRAY(struct bd_shader_object *) generated_shaders;

@@ -1,5 +1,5 @@
 // Draws and dispatches: all that the inline calls leave to do.
-#include "gpu/device.h"
+#include "gpu/record.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // Turning a recorded pass into calls on WebGPU's encoders.
-#include "gpu/device.h"
+#include "gpu/record.h"
 
 #include <string.h>
 
@@ -9,29 +9,6 @@ enum {
     // An indirect draw has a fixed cost that only this many draws repay.
     FEWEST_MULTI_DRAWS = 512,
 };
-
-bd_command *bd_recording_grow(bd_gpu *gpu) {
-    bd_recording *recording = &gpu->pass.recording;
-    if (BD_ARRAY_RESERVE(&gpu->allocator, recording->commands, 1))
-        return &recording->commands.items[recording->commands.count++];
-    bd_frame_spoil(gpu);
-    return &recording->overflow;
-}
-
-size_t bd_recording_store(bd_gpu *gpu, const void *data, size_t size) {
-    bd_recording *recording = &gpu->pass.recording;
-    const size_t first = recording->words.count, count = (size + 3) / 4;
-    if (!BD_ARRAY_RESERVE(&gpu->allocator, recording->words, count + 1))
-        return bd_frame_spoil(gpu), 0;
-    if (size == sizeof(uint32_t)) { // One dynamic offset, which is worth sparing a call.
-        memcpy(&recording->words.items[first], data, sizeof(uint32_t));
-    } else if (size > 0) {
-        recording->words.items[first + count - 1] = 0;
-        memcpy(&recording->words.items[first], data, size);
-    }
-    recording->words.count += count;
-    return first;
-}
 
 // ---- Commands ----------------------------------------------------------------------------------
 
@@ -283,11 +260,17 @@ static void resume(bd_gpu *gpu) {
     bd_encode_restore(gpu);
 }
 
-static void encode_commands(bd_gpu *gpu) {
+// State needs no remembering in a pass that is encoded in one piece.
+static void encode_commands(bd_gpu *gpu, bool one_piece) {
     const bd_pass_state *pass = &gpu->pass;
     const size_t count = pass->recording.commands.count;
     for (size_t i = 0; i < count && !gpu->spoiled;) {
         const bd_command *command = &pass->recording.commands.items[i];
+        if (one_piece && command->kind < BD_COMMAND_DRAW) {
+            encode_command(gpu, command);
+            i++;
+            continue;
+        }
         if (pass->encoding.groups_bound > GROUPS_PER_PASS && !pass->encoding.in_query && !pass->adopted)
             resume(gpu);
         const bool direct = command->kind == BD_COMMAND_DRAW || command->kind == BD_COMMAND_DRAW_INDEXED;
@@ -305,11 +288,12 @@ void bd_encode(bd_gpu *gpu, bool last) {
     bd_recording *recording = &pass->recording;
     bd_run_close(gpu);
     bd_guard_begin(gpu);
+    const bool one_piece = last && !bd_pass_is_encoding(pass) && pass->groups_bound <= GROUPS_PER_PASS;
     // Raw access needs a real pass even when the frame is lost already.
     if (!bd_pass_is_encoding(pass) && (!last || !is_abandoned(gpu)))
-        begin_real_pass(gpu, !last || pass->groups_bound > GROUPS_PER_PASS, false);
+        begin_real_pass(gpu, !one_piece, false);
     if (!is_abandoned(gpu))
-        encode_commands(gpu);
+        encode_commands(gpu, one_piece);
     recording->recent_peak =
         BD_MAX(recording->recent_peak, BD_MAX(recording->commands.count, recording->words.count));
     recording->commands.count = 0;

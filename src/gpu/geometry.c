@@ -1,5 +1,5 @@
 // Vertex and index buffers: setting them, streaming them, and how far a draw may read in them.
-#include "gpu/device.h"
+#include "gpu/record.h"
 
 #include <inttypes.h>
 

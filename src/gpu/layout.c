@@ -85,3 +85,51 @@ void bd_layout_release(bd_gpu *gpu, bd_layout *layout) {
     BD_RELEASE(gpu, BindGroupLayout, layout->raw);
     bd_free(&gpu->allocator, layout, size_of(layout->count));
 }
+
+// ---- Pipeline layouts --------------------------------------------------------------------------
+
+static void destroy_pipeline_layout(bd_gpu *gpu, bd_pipeline_layout *layout) {
+    BD_RELEASE(gpu, PipelineLayout, layout->raw);
+    bd_free(&gpu->allocator, layout, sizeof *layout);
+}
+
+bd_pipeline_layout *bd_pipeline_layout_acquire(bd_gpu *gpu, bd_layout *const *groups, size_t count,
+                                               WGPUShaderStage immediate_stages, uint32_t immediate_size,
+                                               const char *label) {
+    struct bd_pipeline_layout_key key = {.immediate_stages = immediate_stages,
+                                         .immediate_size = immediate_size};
+    WGPUBindGroupLayout raws[BD_MAX_GROUPS];
+    for (size_t i = 0; i < count; i++) {
+        // A supplied layout may leave sizes to the shader, and wgpu-native takes those from a pipeline only
+        // when its layout differs from the last one's.
+        key.groups[i] = groups[i]->supplied ? bd_next_serial(gpu) : groups[i]->serial;
+        raws[i] = groups[i]->raw;
+    }
+    const uint64_t hash = bd_hash_bytes(0, &key, sizeof key);
+    for (bd_link *link = bd_table_chain(&gpu->pipeline_layouts, hash); link; link = link->next) {
+        bd_pipeline_layout *layout = (bd_pipeline_layout *)link;
+        if (memcmp(&layout->key, &key, sizeof key) == 0)
+            return layout->references++, layout;
+    }
+
+    bd_pipeline_layout *layout = bd_allocate(&gpu->allocator, sizeof *layout);
+    if (!layout)
+        return bd_raise_memory(gpu), NULL;
+    *layout = (bd_pipeline_layout){.link.hash = hash, .references = 1, .key = key};
+    bd_guard_begin(gpu);
+    layout->raw = bd_native_create_layout(
+        gpu->device, (WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = count, .bindGroupLayouts = raws},
+        immediate_stages, immediate_size);
+    if (bd_guard_passed(gpu, "the layout of pipeline", label) &&
+        (bd_table_insert(&gpu->pipeline_layouts, &gpu->allocator, &layout->link) || bd_raise_memory(gpu)))
+        return layout;
+    destroy_pipeline_layout(gpu, layout);
+    return NULL;
+}
+
+void bd_pipeline_layout_release(bd_gpu *gpu, bd_pipeline_layout *layout) {
+    if (!layout || --layout->references > 0)
+        return;
+    bd_table_remove(&gpu->pipeline_layouts, &layout->link);
+    destroy_pipeline_layout(gpu, layout);
+}

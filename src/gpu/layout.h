@@ -1,4 +1,4 @@
-// Bind group layouts, which pipelines with the same needs share, and the cache of their bind groups.
+// Layouts, which pipelines with the same needs share, and the cache of their bind groups.
 #ifndef BD_GPU_LAYOUT_H
 #define BD_GPU_LAYOUT_H
 
@@ -38,6 +38,23 @@ bd_layout *bd_layout_acquire(bd_gpu *gpu, const bd_layout_entry *entries, size_t
                              const char *label);
 void bd_layout_release(bd_gpu *gpu, bd_layout *layout);
 
+// Pipelines share these too, because WebGPU looks at every group again when the layout changes.
+typedef struct bd_pipeline_layout {
+    bd_link link;
+    size_t references;
+    WGPUPipelineLayout raw;
+    struct bd_pipeline_layout_key {
+        uint64_t groups[BD_MAX_GROUPS]; // Their serials, and then zeros.
+        uint64_t immediate_stages, immediate_size;
+    } key;
+} bd_pipeline_layout;
+
+// Returns a reference, or NULL after an error.
+bd_pipeline_layout *bd_pipeline_layout_acquire(bd_gpu *gpu, bd_layout *const *groups, size_t count,
+                                               WGPUShaderStage immediate_stages, uint32_t immediate_size,
+                                               const char *label);
+void bd_pipeline_layout_release(bd_gpu *gpu, bd_pipeline_layout *layout);
+
 // What one entry of a bind group holds.
 typedef struct bd_bound_resource {
     bd_object *object;
@@ -60,8 +77,17 @@ typedef struct bd_cache {
     bool stale;                           // Some group holds a resource that is gone.
 } bd_cache;
 
-// The bind group that holds `cache.key`. `likely` may be NULL. NULL after an error.
-bd_cached_group *bd_cache_find(bd_gpu *gpu, const bd_layout *layout, bd_cached_group *likely);
+static inline bool bd_group_holds(const bd_cached_group *group, const bd_layout *layout,
+                                  const bd_bound_resource *key) {
+    bool same = group->layout_serial == layout->serial;
+    for (size_t i = 0; same && i < layout->count; i++)
+        same = group->resources[i].serial == key[i].serial && group->resources[i].offset == key[i].offset &&
+               group->resources[i].size == key[i].size;
+    return same;
+}
+
+// The bind group that holds `cache.key`, or NULL after an error.
+bd_cached_group *bd_cache_find(bd_gpu *gpu, const bd_layout *layout);
 
 // Drops the groups that are stale or have long been idle. The second does nothing during a frame.
 void bd_cache_age(bd_gpu *gpu);

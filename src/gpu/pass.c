@@ -1,5 +1,5 @@
 // Beginning and ending a pass, and handing out its real encoder.
-#include "gpu/device.h"
+#include "gpu/record.h"
 
 #include <stddef.h>
 #include <stdio.h>
@@ -39,16 +39,6 @@ bd_gpu *bd_pass_enter_render(bd_pass pass, const char *call) {
                                 "%s needs a render pass, and this one has .compute set", call),
                NULL;
     return gpu;
-}
-
-bd_command *bd_pass_record(bd_gpu *gpu, uint32_t kind) {
-    bd_run_end_segment(gpu);
-    bd_recording *recording = &gpu->pass.recording;
-    bd_command *command = recording->commands.count < recording->commands.capacity
-                              ? &recording->commands.items[recording->commands.count++]
-                              : bd_recording_grow(gpu);
-    command->kind = kind;
-    return command;
 }
 
 void bd_pass_distrust(bd_gpu *gpu) {

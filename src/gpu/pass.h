@@ -30,7 +30,7 @@ typedef struct bd_geometry {
 typedef struct bd_bound_group {
     uint64_t layout_serial; // 0 if nothing is bound.
     bd_cached_group *cached;
-    uint32_t offsets[BD_MOST_OFFSETS];
+    size_t first_word; // Of its dynamic offsets, in the recording.
 } bd_bound_group;
 
 typedef struct bd_raw_group {
@@ -81,6 +81,7 @@ typedef struct bd_pass_state {
     const void *bound_pipeline;
     bd_bound_group groups[BD_MAX_GROUPS];
     bd_geometry bound_vertices[BD_MAX_VERTEX_BUFFERS];
+    uint64_t geometry_key; // Of the pipeline that the next two speak of.
     bool vertices_checked, indices_checked, indices_bound;
     uint64_t vertex_limit, instance_limit, index_limit;
     size_t groups_bound;
@@ -118,9 +119,6 @@ static inline unsigned bd_lowest_bit(uint64_t bits) {
 // The bd_gpu of a pass that takes calls, else NULL after an error. The second needs a render pass.
 bd_gpu *bd_pass_enter(bd_pass pass, const char *call);
 bd_gpu *bd_pass_enter_render(bd_pass pass, const char *call);
-
-// A new command at the end of the recording, to be filled in. It comes after the run's draws so far.
-bd_command *bd_pass_record(bd_gpu *gpu, uint32_t kind);
 
 // Something is about to be destroyed, so the next draw must check all that it uses.
 void bd_pass_distrust(bd_gpu *gpu);
@@ -184,10 +182,9 @@ bool bd_run_open(bd_gpu *gpu, const bd_build *build, const bd_variant *variant);
 
 // Fills in the values of the next record that were not set since the last draw.
 void bd_run_carry(bd_gpu *gpu, uint64_t shortcuts);
-void bd_run_end_segment(bd_gpu *gpu);
-void bd_run_close(bd_gpu *gpu);
 
-// Records a draw of a mesh.
-void bd_record_draw(bd_gpu *gpu, bd_mesh mesh, uint32_t instances, uint32_t first_instance);
+// Each needs an open run. record.h has the forms that do not.
+void bd_run_end_open_segment(bd_gpu *gpu);
+void bd_run_close_open(bd_gpu *gpu);
 
 #endif

@@ -168,7 +168,8 @@ WGPUComputePipeline bd_pipeline_raw_compute(bd_gpu *gpu, bd_pipeline pipeline) {
 }
 
 WGPUPipelineLayout bd_pipeline_raw_layout(bd_gpu *gpu, bd_pipeline pipeline) {
-    return find_plan(gpu, pipeline, __func__)->layout;
+    const bd_plan *plan = find_plan(gpu, pipeline, __func__);
+    return plan->layout ? plan->layout->raw : NULL;
 }
 
 WGPUBindGroupLayout bd_pipeline_raw_group_layout(bd_gpu *gpu, bd_pipeline pipeline, uint32_t group) {

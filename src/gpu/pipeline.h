@@ -43,7 +43,7 @@ typedef struct bd_need {
 typedef struct bd_plan {
     bd_layout *groups[BD_MAX_GROUPS];
     uint32_t group_count;
-    WGPUPipelineLayout layout;
+    bd_pipeline_layout *layout;
     WGPURenderPipeline render;
     WGPUComputePipeline compute;
 } bd_plan;
@@ -116,6 +116,7 @@ typedef struct bd_build {
     bool writes_depth_or_stencil;
     bd_vertex_need vertex_buffers[BD_MAX_VERTEX_BUFFERS];
     uint32_t vertex_buffer_count;
+    uint64_t geometry_key; // Equal for pipelines that ask the same of vertex and index buffers.
 
     bd_plan plan;
     bd_batcher batcher;

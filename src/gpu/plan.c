@@ -104,7 +104,7 @@ static void create_pipeline(const bd_gpu *gpu, const bd_build *build,
             gpu->device,
             &(WGPUComputePipelineDescriptor){
                 .label = bd_string_view(build->label),
-                .layout = plan->layout,
+                .layout = plan->layout->raw,
                 .compute = {.module = modules[BD_FIRST_STAGE],
                             .entryPoint = bd_string_view(build->entry_points[BD_FIRST_STAGE]->name),
                             .constantCount = build->constants[BD_FIRST_STAGE].count,
@@ -114,7 +114,7 @@ static void create_pipeline(const bd_gpu *gpu, const bd_build *build,
     WGPURenderPipelineDescriptor descriptor = build->render;
     WGPUFragmentState fragment;
     descriptor.label = bd_string_view(build->label);
-    descriptor.layout = plan->layout;
+    descriptor.layout = plan->layout->raw;
     descriptor.vertex.module = modules[BD_FIRST_STAGE];
     if (descriptor.fragment) {
         fragment = *descriptor.fragment;
@@ -128,26 +128,21 @@ bool bd_plan_create(bd_gpu *gpu, const bd_build *build, const bd_need *needs, si
                     const WGPUShaderModule modules[BD_STAGE_COUNT], bd_plan *plan) {
     if (!check_counts(gpu, needs, need_count) || !create_groups(gpu, build, needs, need_count, plan))
         return false;
-    WGPUBindGroupLayout layouts[BD_MAX_GROUPS];
-    for (size_t i = 0; i < plan->group_count; i++)
-        layouts[i] = plan->groups[i]->raw;
+    const uint32_t immediate_size =
+        build->immediate ? (uint32_t)bd_round_up(build->immediate->slot.min_size, 4) : 0;
+    plan->layout = bd_pipeline_layout_acquire(gpu, plan->groups, plan->group_count, build->immediate_stages,
+                                              immediate_size, build->label);
+    if (!plan->layout || build->desc->layout_only)
+        return plan->layout != NULL;
     bd_guard_begin(gpu);
-    plan->layout = bd_native_create_layout(
-        gpu->device,
-        (WGPUPipelineLayoutDescriptor){.label = bd_string_view(build->label),
-                                       .bindGroupLayoutCount = plan->group_count,
-                                       .bindGroupLayouts = layouts},
-        build->immediate_stages,
-        build->immediate ? (uint32_t)bd_round_up(build->immediate->slot.min_size, 4) : 0);
-    if (!build->desc->layout_only)
-        create_pipeline(gpu, build, modules, plan);
+    create_pipeline(gpu, build, modules, plan);
     return bd_guard_passed(gpu, "pipeline", build->label);
 }
 
 void bd_plan_free(bd_gpu *gpu, bd_plan *plan) {
     BD_RELEASE(gpu, RenderPipeline, plan->render);
     BD_RELEASE(gpu, ComputePipeline, plan->compute);
-    BD_RELEASE(gpu, PipelineLayout, plan->layout);
+    bd_pipeline_layout_release(gpu, plan->layout);
     for (size_t i = 0; i < plan->group_count; i++)
         bd_layout_release(gpu, plan->groups[i]);
     *plan = (bd_plan){0};

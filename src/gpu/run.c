@@ -1,18 +1,8 @@
 // A run of batched draws. It writes its records into the rest of the stream's open page, and the
 // variant binds that whole page once, so a record's index in the page is all that a draw needs.
-#include "gpu/device.h"
+#include "gpu/record.h"
 
 #include <string.h>
-
-void bd_record_draw(bd_gpu *gpu, bd_mesh mesh, uint32_t instances, uint32_t first_instance) {
-    const bool indexed = mesh.base & 1;
-    uint32_t *numbers = bd_pass_record(gpu, indexed ? BD_COMMAND_DRAW_INDEXED : BD_COMMAND_DRAW)->numbers;
-    numbers[0] = (uint32_t)mesh.extent;
-    numbers[1] = instances;
-    numbers[2] = (uint32_t)(mesh.extent >> 32);
-    numbers[3] = indexed ? (uint32_t)(mesh.base >> 32) : first_instance;
-    numbers[4] = first_instance;
-}
 
 void bd_run_carry(bd_gpu *gpu, uint64_t shortcuts) {
     for (; shortcuts; shortcuts &= shortcuts - 1) {
@@ -74,10 +64,10 @@ bool bd_run_open(bd_gpu *gpu, const bd_build *build, const bd_variant *variant) 
     return true;
 }
 
-void bd_run_end_segment(bd_gpu *gpu) {
+void bd_run_end_open_segment(bd_gpu *gpu) {
     bd_recorder *recorder = &gpu->recorder;
     bd_run *run = &gpu->pass.run;
-    if (!run->variant || recorder->record == run->segment)
+    if (recorder->record == run->segment)
         return;
     const uint32_t bytes = (uint32_t)(recorder->record - run->segment);
     const uint32_t draws = bytes == recorder->stride ? 1 : bytes / (uint32_t)recorder->stride;
@@ -91,12 +81,10 @@ void bd_run_end_segment(bd_gpu *gpu) {
         bd_record_draw(gpu, mesh, draws, run->index - draws);
 }
 
-void bd_run_close(bd_gpu *gpu) {
+void bd_run_close_open(bd_gpu *gpu) {
     bd_recorder *recorder = &gpu->recorder;
     bd_pass_state *pass = &gpu->pass;
-    if (!pass->run.variant)
-        return;
-    bd_run_end_segment(gpu);
+    bd_run_end_open_segment(gpu);
     bd_page *page = bd_stream_page(gpu);
     page->used = (uint64_t)(recorder->record - page->staged.memory);
     if (pass->run.draws > pass->run.counted)

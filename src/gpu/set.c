@@ -1,5 +1,5 @@
 // The setters: what each slot holds for the draws that follow.
-#include "gpu/device.h"
+#include "gpu/record.h"
 
 #include <inttypes.h>
 #include <string.h>

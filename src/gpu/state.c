@@ -1,5 +1,5 @@
 // The small state of a pass: viewport, scissor, constants, occlusion queries and labels.
-#include "gpu/device.h"
+#include "gpu/record.h"
 
 #include <string.h>
 

@@ -112,6 +112,47 @@ static void a_supplied_layout_takes_the_users_bind_group(void **state) {
     assert_pixel(finish(rig, frame, pass), 5, 5, 0, 255, 0);
 }
 
+static void pipelines_with_the_same_needs_share_a_layout(void **state) {
+    test_rig *rig = *state;
+    const painter first = painter_create(rig, (bd_pipeline_desc){0});
+    const painter second = painter_create(rig, (bd_pipeline_desc){.targets[0].blend = BD_BLEND_ADD});
+    assert_ptr_equal(bd_pipeline_raw_layout(rig->gpu, first.pipeline),
+                     bd_pipeline_raw_layout(rig->gpu, second.pipeline));
+    bd_pipeline_destroy(rig->gpu, first.pipeline);
+    bd_frame *frame = rig_frame(rig);
+    const bd_pass pass = bd_pass_begin(frame, NULL);
+    paint(pass, &second, (patch){.box = WHOLE, .color = GREEN});
+    assert_pixel(finish(rig, frame, pass), 5, 5, 0, 255, 0);
+}
+
+static void a_supplied_layout_with_no_size_takes_each_shaders_own(void **state) {
+    test_rig *rig = *state;
+    const WGPUBindGroupLayoutEntry entry = {.visibility = WGPUShaderStage_Compute,
+                                            .buffer.type = WGPUBufferBindingType_Uniform};
+    const WGPUBindGroupLayoutDescriptor layout = {.entryCount = 1, .entries = &entry};
+    probe run = probe_begin(rig, PROBE("@group(0) @binding(0) var<uniform> u: vec4u;", "out[0] = u.w;"),
+                            (bd_pipeline_desc){.layouts = {&layout}});
+    const bd_shader small =
+        rig_shader(rig, PROBE("@group(0) @binding(0) var<uniform> u: u32;", "out[1] = u;"));
+    const bd_pipeline pipeline =
+        rig_pipeline(rig, &(bd_pipeline_desc){.shader = &small, .layouts = {&layout}});
+    const bd_buffer buffer =
+        bd_buffer_create(rig->gpu, &(bd_buffer_desc){.size = 16, .data = (uint32_t[]){1, 2, 3, 4}});
+    for (uint64_t size = 16; size >= 4; size /= 4) {
+        WGPUBindGroup group = wgpuDeviceCreateBindGroup(
+            rig->device->device,
+            &(WGPUBindGroupDescriptor){
+                .layout = bd_pipeline_raw_group_layout(rig->gpu, pipeline, 0),
+                .entryCount = 1,
+                .entries = &(WGPUBindGroupEntry){.buffer = bd_buffer_raw(rig->gpu, buffer), .size = size}});
+        bd_pass_set_raw_group(run.pass, 0, group, NULL, 0);
+        wgpuBindGroupRelease(group);
+        bd_pass_dispatch(run.pass, 1, 1, 1);
+        bd_pass_set_pipeline(run.pass, pipeline);
+    }
+    assert_words(probe_end(rig, &run), 4, 1);
+}
+
 static void raw_commands_fall_between_binderys_in_order(void **state) {
     test_rig *rig = *state;
     probe run = probe_begin(rig, PROBE("", "out[0] += 1; out[1] += 1;"), (bd_pipeline_desc){0});
@@ -133,6 +174,8 @@ int main(void) {
         RIG_TEST(a_frame_records_into_the_users_encoder_and_texture),
         RIG_TEST(the_stream_alone_feeds_the_users_pipeline_in_the_users_pass),
         RIG_TEST(a_supplied_layout_takes_the_users_bind_group),
+        RIG_TEST(pipelines_with_the_same_needs_share_a_layout),
+        RIG_TEST(a_supplied_layout_with_no_size_takes_each_shaders_own),
         RIG_TEST(raw_commands_fall_between_binderys_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -153,6 +153,23 @@ static void vertices_and_indices_stream(void **state) {
     assert_pixel(image, 2, 1, 0, 0, 255);
 }
 
+static void a_new_pipeline_measures_the_same_vertices_by_its_own_stride(void **state) {
+    test_rig *rig = *state;
+    const bd_shader shader = rig_shader(rig, POINTS);
+    bd_pipeline_desc desc = {.shader = &shader, .primitive.topology = WGPUPrimitiveTopology_PointList};
+    bd_frame *frame = rig_frame(rig);
+    const bd_pass pass = bd_pass_begin(frame, NULL);
+    const float vertices[2][6] = {{0, 0, 1, 0, 0, 1}, {1, 0, 0, 1, 0, 1}};
+    memcpy(bd_pass_stream_vertices(pass, 0, sizeof vertices), vertices, sizeof vertices);
+    for (uint32_t stride = sizeof *vertices; stride <= sizeof vertices; stride += sizeof *vertices) {
+        desc.buffers[0].stride = stride;
+        bd_pass_set_pipeline(pass, rig_pipeline(rig, &desc));
+        bd_pass_draw(pass, &(bd_draw){.vertex_count = 2});
+    }
+    rig_expect_error(rig, BD_ERROR_OUT_OF_RANGE, "needs 2 vertices", "holds 1 of 48 bytes");
+    assert_pixel(finish(rig, frame, pass), 1, 0, 0, 255, 0);
+}
+
 static void a_layout_of_the_users_feeds_instanced_and_indirect_draws(void **state) {
     test_rig *rig = *state;
     const bd_shader shader = rig_shader(rig, POINTS);
@@ -320,6 +337,7 @@ int main(void) {
         RIG_TEST(multisampled_edges_resolve_and_samples_can_be_loaded),
         RIG_TEST(several_targets_are_written_at_once),
         RIG_TEST(vertices_and_indices_stream),
+        RIG_TEST(a_new_pipeline_measures_the_same_vertices_by_its_own_stride),
         RIG_TEST(a_layout_of_the_users_feeds_instanced_and_indirect_draws),
         RIG_TEST(an_indirect_dispatch_reads_its_size_from_a_buffer),
         RIG_TEST(queries_count_samples_and_tell_the_time),
