@@ -3,8 +3,8 @@
 #include "lit.wgsl.h"
 #include "shadow.wgsl.h"
 
-#define DEPTH_FORMAT WGPUTextureFormat_Depth32Float
-enum { SAMPLES = 4, SHADOW_SIDE = 2048 };
+#define DEPTH_FORMAT WGPUTextureFormat_Depth16Unorm
+enum { SAMPLES = 4, SHADOW_SIDE = 1024 };
 
 static const struct {
     lit_Material material;

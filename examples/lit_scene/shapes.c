@@ -7,7 +7,7 @@
 // An outline of radii and heights, from the top down, that is turned about the vertical axis.
 typedef struct outline {
     uint32_t sides, count;
-    float points[7][2];
+    float points[6][2];
     float uv_scale;
     bool smooth; // Only a ball is, so its normals are its positions.
 } outline;
@@ -18,7 +18,7 @@ static const outline outlines[LIT_SHAPES] = {
     [LIT_COLUMN] = {6, 4, {{0, 0}, {0.85f, 0}, {1, -0.15f}, {1, -5.5f}}, 0.2f, false},
     [LIT_GEM] = {5, 3, {{0, 1.5f}, {0.9f, 0}, {0, -1.5f}}, 0.3f, false},
     [LIT_BOX] = {4, 4, {{0, 0.7f}, {1, 0.7f}, {1, -0.7f}, {0, -0.7f}}, 0.5f, false},
-    [LIT_BALL] = {12, 7, {{0, 1}, {0.5f, 0.866f}, {0.866f, 0.5f}, {1, 0}, {0.866f, -0.5f}, {0.5f, -0.866f}, {0, -1}},
+    [LIT_BALL] = {8, 6, {{0, 1}, {0.59f, 0.81f}, {0.95f, 0.31f}, {0.95f, -0.31f}, {0.59f, -0.81f}, {0, -1}},
                   0.3f, true},
 };
 // clang-format on
@@ -29,26 +29,45 @@ typedef struct builder {
     uint32_t vertex_count, index_count;
 } builder;
 
+static bool same(const lit_Vertex *a, const lit_Vertex *b) {
+    for (int axis = 0; axis < 3; axis++)
+        if (a->position[axis] != b->position[axis] || a->normal[axis] != b->normal[axis])
+            return false;
+    return true;
+}
+
+// Faces share the vertices that they have in common, so that the GPU shades each once.
+static void add_index(builder *mesh, const lit_Vertex *vertex) {
+    uint16_t index = 0;
+    while (index < mesh->vertex_count && !same(&mesh->vertices[index], vertex))
+        index++;
+    if (index == mesh->vertex_count)
+        mesh->vertices[mesh->vertex_count++] = *vertex;
+    mesh->indices[mesh->index_count++] = index;
+}
+
 // The face between two points of the outline, on one side.
 static void add_face(builder *mesh, const outline *shape, uint32_t point, uint32_t side) {
     const float *top = shape->points[point], *bottom = shape->points[point + 1];
     const float step = TAU / (float)shape->sides, facing = step * ((float)side + 0.5f);
     const float out = top[1] - bottom[1], up = (bottom[0] - top[0]) * cosf(step / 2);
-    const uint32_t first = mesh->vertex_count;
-    for (uint32_t corner = 0; corner < 4; corner++) {
-        const float *at = corner < 2 ? top : bottom, angle = step * (float)(side + corner % 2);
-        const float x = at[0] * sinf(angle), y = at[1], z = at[0] * cosf(angle);
-        lit_Vertex *vertex = &mesh->vertices[mesh->vertex_count++];
-        *vertex = (lit_Vertex){{x, y, z},
-                               {out * sinf(facing), up, out * cosf(facing)},
-                               {(x + 0.4f * y) * shape->uv_scale, (z + 0.7f * y) * shape->uv_scale}};
-        if (shape->smooth)
-            memcpy(vertex->normal, vertex->position, sizeof vertex->normal);
-    }
+    // A flat end is a fan from a corner of its rim, which takes two triangles fewer than one from its middle.
+    const float *rim = out != 0 ? NULL : top[0] > 0 ? top : bottom;
+    if (rim && (side == 0 || side == shape->sides - 1))
+        return;
     // At a pole, one of the two triangles has no area.
-    static const uint32_t order[] = {0, 3, 1, 0, 2, 3};
-    for (uint32_t i = top[0] > 0 ? 0 : 3; i < (bottom[0] > 0 ? 6 : 3); i++)
-        mesh->indices[mesh->index_count++] = (uint16_t)(first + order[i]);
+    static const uint32_t corners[] = {0, 3, 1, 0, 2, 3};
+    for (uint32_t i = top[0] > 0 ? 0 : 3; i < (bottom[0] > 0 ? 6 : 3); i++) {
+        const float *at = corners[i] < 2 ? top : bottom;
+        const float angle = step * (float)((side + corners[i] % 2) % shape->sides);
+        const float x = at[0] * sinf(angle), y = at[1], z = rim && at != rim ? rim[0] : at[0] * cosf(angle);
+        lit_Vertex vertex = {{x, y, z},
+                             {out * sinf(facing), up, out * cosf(facing)},
+                             {(x + 0.4f * y) * shape->uv_scale, (z + 0.7f * y) * shape->uv_scale}};
+        if (shape->smooth)
+            memcpy(vertex.normal, vertex.position, sizeof vertex.normal);
+        add_index(mesh, &vertex);
+    }
 }
 
 lit_meshes lit_meshes_create(bd_gpu *gpu) {
