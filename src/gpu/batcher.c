@@ -83,16 +83,12 @@ static bool is_streamed(const bd_gpu *gpu, const bd_batcher *batcher, uint32_t c
     return true;
 }
 
-// The variant for this draw, or NULL with the reason.
-static const bd_variant *pick(bd_gpu *gpu, bd_build *build, uint32_t changed, bool instanced,
+// The variant for this draw, or NULL with the reason. `paying` has the changed candidates that would pay.
+static const bd_variant *pick(bd_gpu *gpu, bd_build *build, uint32_t changed, uint32_t paying, bool instanced,
                               const char **reason) {
     bd_batcher *batcher = &build->batcher;
     const bool may_compile = gpu->batching == BD_BATCHING_ON;
-    uint32_t due = 0;
-    for (size_t i = 0; i < batcher->candidate_count; i++)
-        if ((changed & ~batcher->wanted & ~batcher->refused) >> i & 1 &&
-            pays(batcher, &batcher->candidates[i], 1))
-            due |= 1U << i;
+    const uint32_t due = paying & ~batcher->wanted & ~batcher->refused;
     const bd_variant *variant =
         due ? find_variant(gpu, build, batcher->wanted | due, instanced, may_compile) : NULL;
     if (variant && variant->declined) {
@@ -125,15 +121,21 @@ const bd_variant *bd_batcher_choose(bd_gpu *gpu, bd_build *build, uint64_t chang
     batcher->pass = gpu->pass.id;
     if (first)
         batcher->unbatched_draws = 0;
-    uint32_t changed_candidates = 0;
-    for (size_t i = 0; i < batcher->candidate_count; i++)
-        changed_candidates |= (uint32_t)was_set(gpu, batcher->candidates[i].lane, changed) << i;
     const char *reason = gpu->batching == BD_BATCHING_OFF ? "batching is switched off" : obstacle;
-    const bd_variant *variant = NULL;
-    if (!reason) {
-        bd_batcher_count(gpu, batcher, first ? 0 : changed, 1);
-        variant = pick(gpu, build, changed_candidates, instanced, &reason);
+    batcher->draws += !reason;
+    uint32_t changed_candidates = 0, paying = 0;
+    for (size_t i = 0; i < batcher->candidate_count; i++) {
+        struct bd_candidate *candidate = &batcher->candidates[i];
+        if (!was_set(gpu, candidate->lane, changed))
+            continue;
+        candidate->changes += !reason && !first;
+        changed_candidates |= 1U << i;
+        paying |= (uint32_t)pays(batcher, candidate, 1) << i;
     }
+    if (!reason && !(paying | batcher->wanted | batcher->refused))
+        reason = TOO_FEW;
+    const bd_variant *variant =
+        reason ? NULL : pick(gpu, build, changed_candidates, paying, instanced, &reason);
 
     bd_unbatched *longest = &gpu->pass.unbatched;
     if (variant && longest->build == build &&

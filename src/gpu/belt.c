@@ -2,6 +2,12 @@
 
 #include "gpu/device.h"
 
+#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 uint64_t bd_chunk_size(uint64_t size) {
     // Few distinct sizes make reuse likely. Past the largest usual chunk they come in eighths.
     uint64_t power = BD_SMALLEST_CHUNK;
@@ -78,6 +84,26 @@ bd_staged bd_belt_take(bd_gpu *gpu, uint64_t size, uint64_t align) {
     belt->open.offset = offset + size;
     belt->taken += size;
     return (bd_staged){.memory = belt->open.memory + offset, .buffer = belt->open.buffer, .offset = offset};
+}
+
+void bd_staged_fill(bd_staged staged, const void *data, size_t size) {
+    const unsigned char *from = data;
+    size_t done = 0;
+#ifdef __SSE2__
+    // Only the GPU reads this, so a copy too large for the cache goes around it. Reading from four pages
+    // at once keeps more loads in flight.
+    enum { LINE = 64, PAGE = 4096, BLOCK = 4 * PAGE };
+    for (; size > BD_LARGEST_CHUNK && (uintptr_t)staged.memory % 16 == 0 && size - done >= BLOCK;
+         done += BLOCK)
+        for (size_t line = done; line < done + PAGE; line += LINE)
+            for (size_t page = 0; page < BLOCK; page += PAGE)
+                for (size_t at = line + page; at < line + page + LINE; at += 16)
+                    _mm_stream_si128((void *)(staged.memory + at),
+                                     _mm_loadu_si128((const void *)(from + at)));
+    if (done > 0)
+        _mm_sfence();
+#endif
+    memcpy(staged.memory + done, from + done, size - done);
 }
 
 void bd_belt_close(bd_gpu *gpu) {

@@ -43,6 +43,9 @@ uint64_t bd_chunk_size(uint64_t size);
 // After an error its `memory` is NULL.
 bd_staged bd_belt_take(bd_gpu *gpu, uint64_t size, uint64_t align);
 
+// Copies data to the start of the memory.
+void bd_staged_fill(bd_staged staged, const void *data, size_t size);
+
 // The first comes before the submit, and the second after.
 void bd_belt_close(bd_gpu *gpu);
 void bd_belt_recall(bd_gpu *gpu);

@@ -72,7 +72,7 @@ static bool is_set(bd_gpu *gpu, const bd_lane *lane) {
 }
 
 // Makes the lane's resource ready for this entry.
-static inline bool resolve(bd_gpu *gpu, const bd_layout_entry *entry) {
+static bool resolve(bd_gpu *gpu, const bd_layout_entry *entry) {
     bd_lane *lane = entry->lane;
     if (!is_set(gpu, lane) ||
         (lane->state == BD_LANE_KEPT && !bd_lane_stream(gpu, lane, lane->value, lane->value_size)))

@@ -14,7 +14,7 @@ static bool bind_geometry(bd_gpu *gpu, const bd_build *build, bool indexed) {
            (!indexed || pass->indices_checked || bd_pass_bind_indices(gpu, build));
 }
 
-static bool check_reach(bd_gpu *gpu, const bd_build *build, bd_mesh mesh, uint64_t instance_end) {
+static inline bool check_reach(bd_gpu *gpu, const bd_build *build, bd_mesh mesh, uint64_t instance_end) {
     const bd_pass_state *pass = &gpu->pass;
     const bool indexed = mesh.base & 1;
     const uint64_t end = (mesh.extent >> 32) + (uint32_t)mesh.extent;

@@ -153,7 +153,7 @@ bool bd_texture_upload(bd_gpu *gpu, const bd_region *region, const void *data, s
     if (!staged.memory)
         return false;
     if (box.row_bytes == box.row_pitch)
-        memcpy(staged.memory, data, size);
+        bd_staged_fill(staged, data, size);
     else
         for (uint64_t row = 0; row < rows; row++)
             memcpy(staged.memory + row * box.row_pitch, (const char *)data + row * box.row_bytes,

@@ -82,7 +82,7 @@ static bool send(bd_gpu *gpu, bd_order order, const bd_buffer_object *buffer, ui
     const bd_staged staged = bd_belt_take(gpu, bd_round_up(size, 4), 4);
     if (!staged.memory)
         return false;
-    memcpy(staged.memory, data, whole);
+    bd_staged_fill(staged, data, whole);
     if (whole < size)
         memcpy(staged.memory + whole, tail, sizeof tail);
     bd_upload_copy(gpu, order, staged, buffer->raw, offset, bd_round_up(size, 4));

@@ -130,6 +130,20 @@ static void a_buffer_whose_size_is_not_a_multiple_of_four_is_written_and_read_wh
     assert_string_equal(text, "abcdXY");
 }
 
+static void a_write_of_many_megabytes_from_an_odd_address_arrives_whole(void **state) {
+    test_rig *rig = *state;
+    enum { SIZE = (9 << 20) + 5001 };
+    uint8_t *written = bd_test_allocate(SIZE + 1), *read = bd_test_allocate(SIZE);
+    for (uint32_t i = 0; i <= SIZE; i++)
+        written[i] = (uint8_t)(i * 2654435761U >> 24);
+    const bd_buffer buffer = bd_buffer_create(rig->gpu, &(bd_buffer_desc){.size = SIZE});
+    bd_frame *frame = bd_frame_begin(rig->gpu, NULL);
+    assert_true(bd_buffer_write(rig->gpu, buffer, 0, written + 1, SIZE));
+    assert_true(bd_frame_end(frame));
+    assert_true(bd_buffer_read(rig->gpu, buffer, 0, read, SIZE));
+    assert_true(memcmp(read, written + 1, SIZE) == 0);
+}
+
 static void a_buffer_made_mapped_holds_what_was_put_in_it(void **state) {
     test_rig *rig = *state;
     const bd_buffer buffer = bd_buffer_create(rig->gpu, &(bd_buffer_desc){.size = 8, .mapped = true});
@@ -187,6 +201,7 @@ int main(void) {
         RIG_TEST(writes_do_not_undo_what_a_shader_wrote_between_them),
         RIG_TEST(random_transfers_match_a_model),
         RIG_TEST(a_buffer_whose_size_is_not_a_multiple_of_four_is_written_and_read_whole),
+        RIG_TEST(a_write_of_many_megabytes_from_an_odd_address_arrives_whole),
         RIG_TEST(a_buffer_made_mapped_holds_what_was_put_in_it),
         RIG_TEST(a_readback_holds_the_data_of_its_place_in_the_frame),
         RIG_TEST(frames_in_flight_keep_their_own_streamed_values),
