@@ -35,9 +35,9 @@ static void write_corners(motion now, uint32_t index, float corners[CORNERS][2])
     }
 }
 
-// A value that no recent pipeline had.
-static bd_override_value shade_at(uint32_t tick, uint32_t index) {
-    return (bd_override_value){"shade", 1 - (tick % 4096) * 1e-4 - index * 1e-6};
+// A value that no recent pipeline of either method had, so that the driver's cache does not answer.
+static bd_override_value shade_at(uint32_t tick, uint32_t index, bool bare) {
+    return (bd_override_value){"shade", 1 - (tick % 4096) * 1e-4 - index * 1e-6 - bare * 5e-7};
 }
 
 // ---- With Bindery ------------------------------------------------------------------------------
@@ -125,7 +125,7 @@ static void draw(bench_run *run, uint32_t tick) {
         }
         bd_pipeline fresh = {0};
         if (run->variant == PIPELINES) {
-            const bd_override_value shade = shade_at(tick, i);
+            const bd_override_value shade = shade_at(tick, i, false);
             fresh = create_pipeline(run, &shade);
             bd_pass_set_pipeline(pass, fresh);
         }
@@ -228,7 +228,7 @@ static void draw_bare(bench_run *run, uint32_t tick) {
             wgpuRenderPassEncoderSetPipeline(pass, made->pipeline);
         }
         if (run->variant == PIPELINES) {
-            const bd_override_value shade = shade_at(tick, i);
+            const bd_override_value shade = shade_at(tick, i, true);
             bare_pipeline_desc desc = made->desc;
             desc.fragment_override = &shade;
             WGPURenderPipeline fresh = bare_pipeline_unkept(run, &desc);

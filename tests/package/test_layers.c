@@ -26,6 +26,7 @@ static const struct {
     {"src/base/", BASE, ""},
     {"src/wgsl/", BASE "bindery/ wgsl/ ", AFTER_WGSL},
     {"src/codegen/", BASE "bindery/ wgsl/ codegen/ page_files.inc ", AFTER_WGSL},
+    {"src/gpu/belt.c", BASE "gpu/ emmintrin.h ", ""},
     {"src/gpu/native.c", BASE "gpu/ wgpu.h webgpu/ ", ""},
     {"src/gpu/", BASE "bindery/ wgsl/ gpu/ ", AFTER_GPU},
     {"src/app/", BASE "bindery/ gpu/ app/ GLFW/ objc/ png.h ", ""},
