@@ -3,6 +3,18 @@
 
 #include <string.h>
 
+static bool fits_pass(bd_gpu *gpu, bd_build *build) {
+    const bd_pass_state *pass = &gpu->pass;
+    const bool fits =
+        (build->compute == pass->compute ||
+         bd_raise_in_pass(gpu, BD_ERROR_WRONG_PASS,
+                          "pipeline \"%s\" needs a %s pass; see .compute in bd_pass_desc", build->label,
+                          build->compute ? "compute" : "render")) &&
+        (pass->compute || pass->adopted || build->desc->layout_only || bd_targets_accept(gpu, build));
+    build->fitted_pass = fits ? pass->id : 0;
+    return fits;
+}
+
 void bd_pass_set_pipeline(bd_pass handle, bd_pipeline pipeline) {
     bd_gpu *gpu = bd_pass_enter(handle, __func__);
     if (!gpu)
@@ -12,14 +24,8 @@ void bd_pass_set_pipeline(bd_pass handle, bd_pipeline pipeline) {
     if (found && pass->pipeline.id == pipeline.id)
         return;
     bd_run_close(gpu);
-    const bd_build *build = found ? found->build : NULL;
-    const bool fits =
-        build &&
-        (build->compute == pass->compute ||
-         bd_raise_in_pass(gpu, BD_ERROR_WRONG_PASS,
-                          "pipeline \"%s\" needs a %s pass; see .compute in bd_pass_desc", build->label,
-                          build->compute ? "compute" : "render")) &&
-        (pass->compute || pass->adopted || build->desc->layout_only || bd_targets_accept(gpu, build));
+    bd_build *build = found ? found->build : NULL;
+    const bool fits = build && (build->fitted_pass == pass->id || fits_pass(gpu, build));
     pass->pipeline = fits ? (bd_reference){&found->object, pipeline.id} : (bd_reference){0};
     pass->pipeline_failed = !fits;
     if (fits && build->geometry_key != pass->geometry_key) {
@@ -150,6 +156,28 @@ static bool bind_group(bd_gpu *gpu, uint32_t index, const bd_layout *layout) {
     return true;
 }
 
+// The commonest change to a bound group: its one entry is a streamed uniform, which has a new value.
+static bool has_only_a_new_value(const bd_gpu *gpu, const bd_bound_group *bound, const bd_layout *layout) {
+    const bd_layout_entry *entry = layout->entries;
+    return bound->layout_serial == layout->serial && layout->count == 1 && !layout->supplied &&
+           entry->lane->state == BD_LANE_KEPT && entry->raw.buffer.hasDynamicOffset &&
+           entry->raw.buffer.type == WGPUBufferBindingType_Uniform && !gpu->pass.compute;
+}
+
+// Unless that value opens another page, the group needs nothing but its new offset.
+static bool move_group(bd_gpu *gpu, uint32_t index, const bd_layout *layout) {
+    bd_bound_group *bound = &gpu->pass.groups[index];
+    bd_lane *lane = layout->entries[0].lane;
+    if (!bd_lane_stream(gpu, lane, lane->value, lane->value_size))
+        return false;
+    const bd_bound_resource *held = bound->cached->resources;
+    if (held->serial != lane->resource.object->serial || held->size != lane->size)
+        return bind_group(gpu, index, layout);
+    bound->first_word = bd_recording_store(gpu, &(uint32_t){(uint32_t)lane->offset}, sizeof(uint32_t));
+    record_group(gpu, index, bound->cached->raw, bound->first_word, 1);
+    return true;
+}
+
 static bool bind_raw_group(bd_gpu *gpu, uint32_t index, const bd_layout *layout) {
     const bd_raw_group *group = &gpu->pass.raw_groups[index];
     if (!group->raw)
@@ -211,7 +239,9 @@ bool bd_pass_bind_plan(bd_gpu *gpu, const bd_build *build, const bd_plan *plan) 
         if (bound->layout_serial == layout->serial && !(pass->dirty >> index & 1) &&
             (!pass->compute || layout->supplied))
             continue;
-        if (!(layout->supplied ? bind_raw_group : bind_group)(gpu, index, layout))
+        if (!(has_only_a_new_value(gpu, bound, layout) ? move_group(gpu, index, layout)
+              : layout->supplied                       ? bind_raw_group(gpu, index, layout)
+                                                       : bind_group(gpu, index, layout)))
             return false;
         bound->layout_serial = layout->serial;
         pass->dirty &= ~(1U << index);

@@ -124,9 +124,9 @@ static void draw_alone(bd_gpu *gpu, bd_mesh mesh, uint32_t instances, uint32_t f
 
 static void draw(bd_pass handle, bd_mesh mesh, uint32_t instances, uint32_t first) {
     bd_gpu *gpu = (bd_gpu *)handle.recorder;
-    // A run is open only in a render pass that takes calls.
-    const bool in_run = gpu && handle.recorder->id == handle.id && handle.recorder->batched;
-    if (!in_run && !(gpu = bd_pass_enter_render(handle, "a draw")))
+    const bool takes_calls = gpu && handle.recorder->id == handle.id;
+    const bool in_run = takes_calls && handle.recorder->batched;
+    if ((!takes_calls || gpu->pass.compute) && !(gpu = bd_pass_enter_render(handle, "a draw")))
         return;
     if (mesh.base == BD_NULL_MESH)
         bd_accepts(gpu, NULL, "a draw");

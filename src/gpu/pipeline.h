@@ -114,6 +114,7 @@ typedef struct bd_build {
     WGPURenderPipelineDescriptor render; // With no layout or modules.
     bd_formats formats;
     bool writes_depth_or_stencil;
+    uint64_t fitted_pass; // The last whose kind and targets it was found to suit.
     bd_vertex_need vertex_buffers[BD_MAX_VERTEX_BUFFERS];
     uint32_t vertex_buffer_count;
     uint64_t geometry_key; // Equal for pipelines that ask the same of vertex and index buffers.
