@@ -9,10 +9,14 @@ static inline uint64_t bd_hash_mix(uint64_t hash, uint64_t word) {
     return hash ^ (hash >> 29);
 }
 
+// With the same bytes, different values of `hash` give different results.
 static inline uint64_t bd_hash_bytes(uint64_t hash, const void *data, size_t size) {
-    const unsigned char *bytes = data;
-    for (size_t i = 0; i < size; i++)
-        hash = bd_hash_mix(hash, bytes[i]);
+    const unsigned char *at = data;
+    for (size_t words = size / 4; words > 0; words--, at += 4)
+        hash =
+            bd_hash_mix(hash, at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24);
+    for (size_t i = 0; i < size % 4; i++)
+        hash = bd_hash_mix(hash, at[i]);
     return bd_hash_mix(hash, size);
 }
 

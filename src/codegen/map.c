@@ -6,22 +6,26 @@
 #include <string.h>
 
 typedef struct bd_map_entry {
-    const void *scope;
+    uint64_t hash; // Of the scope and name. Where names are equal, it tells scopes apart.
     const char *name;
     void *value; // NULL in a free entry.
 } bd_map_entry;
 
-static bd_map_entry *find(const bd_map *map, const void *scope, const char *name) {
-    size_t index = (size_t)bd_hash_bytes((uintptr_t)scope, name, strlen(name));
-    for (;; index++) {
+static bd_map_entry entry_of(const void *scope, const char *name, void *value) {
+    name = name ? name : "";
+    return (bd_map_entry){bd_hash_bytes((uintptr_t)scope, name, strlen(name)), name, value};
+}
+
+static bd_map_entry *find(const bd_map *map, bd_map_entry wanted) {
+    for (size_t index = (size_t)wanted.hash;; index++) {
         bd_map_entry *entry = &map->entries[index & (map->capacity - 1)];
-        if (!entry->value || (entry->scope == scope && strcmp(entry->name, name) == 0))
+        if (!entry->value || (entry->hash == wanted.hash && strcmp(entry->name, wanted.name) == 0))
             return entry;
     }
 }
 
 void *bd_map_get(const bd_map *map, const void *scope, const char *name) {
-    return map->count > 0 ? find(map, scope, name ? name : "")->value : NULL;
+    return map->count > 0 ? find(map, entry_of(scope, name, NULL))->value : NULL;
 }
 
 static bool grow(bd_map *map) {
@@ -32,7 +36,7 @@ static bool grow(bd_map *map) {
         return false;
     for (size_t i = 0; i < map->capacity; i++)
         if (map->entries[i].value)
-            *find(&larger, map->entries[i].scope, map->entries[i].name) = map->entries[i];
+            *find(&larger, map->entries[i]) = map->entries[i];
     bd_map_free(map);
     *map = larger;
     return true;
@@ -41,8 +45,8 @@ static bool grow(bd_map *map) {
 bool bd_map_put(bd_map *map, const void *scope, const char *name, void *value) {
     if (map->count >= map->capacity / 4 * 3 && !grow(map))
         return false;
-    const bd_map_entry wanted = {scope, name ? name : "", value};
-    bd_map_entry *entry = find(map, scope, wanted.name);
+    const bd_map_entry wanted = entry_of(scope, name, value);
+    bd_map_entry *entry = find(map, wanted);
     map->count += !entry->value;
     *entry = wanted;
     return true;
