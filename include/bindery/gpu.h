@@ -326,16 +326,16 @@ typedef struct bd_pipeline_desc {
     bool alpha_to_coverage;
     bool no_fragment; // Leave out the fragment stage although the shader has one.
 
+    // Make only the bindings. You make a pipeline of your own on bd_pipeline_raw_layout, and set
+    // both in a pass: see bd_pass_bind.
+    bool layout_only;
+
     // What WGSL cannot say: the textures that are unfilterable and the samplers that do not filter.
     const char *const *unfiltered;
     size_t unfiltered_count;
 
     // A group whose layout you supply is checked against the shader, and fed by bd_pass_set_raw_group.
     const WGPUBindGroupLayoutDescriptor *layouts[BD_MAX_GROUPS];
-
-    // Make only the bindings. You make a pipeline of your own on bd_pipeline_raw_layout, and set
-    // both in a pass: see bd_pass_bind.
-    bool layout_only;
 } bd_pipeline_desc;
 
 // A compute pipeline if `compute` is set or the shader has only compute entry points; else a render one.

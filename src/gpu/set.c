@@ -276,8 +276,12 @@ void bd_pass_set_group(bd_pass pass, bd_group handle) {
 void bd_pass_set_raw_group(bd_pass pass, uint32_t index, WGPUBindGroup group, const uint32_t *offsets,
                            size_t offset_count) {
     bd_gpu *gpu = bd_pass_enter(pass, __func__);
-    if (!gpu || !bd_accepts(gpu, offsets || offset_count == 0 ? group : NULL, __func__))
+    if (!gpu || !bd_accepts(gpu, group, __func__))
         return;
+    if (!offsets && offset_count > 0) {
+        bd_accepts(gpu, offsets, __func__);
+        return;
+    }
     if (index >= BD_MAX_GROUPS) {
         bd_raise_in_pass(gpu, BD_ERROR_OUT_OF_RANGE, "there is no group %u; the last is %d", index,
                          BD_MAX_GROUPS - 1);

@@ -177,7 +177,7 @@ static bool transfer_scalars(transfer *self, const bd_type *type, size_t offset,
 static bool transfer_value(transfer *self, const bd_type *type, size_t offset) {
     if (!type->element && !type->members)
         return transfer_scalars(self, type, offset, 1);
-    if (type->kind == BD_TYPE_VECTOR)
+    if (type->element && type->kind == BD_TYPE_VECTOR)
         return transfer_scalars(self, type->element, offset, type->count);
     for (size_t i = 0; type->element && i < BD_MAX(type->count, 1); i++)
         if (!transfer_value(self, type->element, offset + i * type->stride))
