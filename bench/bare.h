@@ -96,8 +96,9 @@ WGPUComputePipeline bare_compute_pipeline(bench_run *run, WGPUShaderModule modul
 WGPUCommandEncoder bare_begin(bench_run *run);
 void bare_submit(bench_run *run, WGPUCommandEncoder encoder);
 
-// On the run's target, which it clears to zeros unless told to keep it.
 WGPUTextureView bare_target(bench_run *run);
+
+// On the run's target, which it clears to zeros unless told to keep it.
 WGPURenderPassEncoder bare_begin_pass(bench_run *run, WGPUCommandEncoder encoder, bool keep_target);
 void bare_end_pass(WGPURenderPassEncoder pass);
 

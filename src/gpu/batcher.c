@@ -132,8 +132,6 @@ const bd_variant *bd_batcher_choose(bd_gpu *gpu, bd_build *build, uint64_t chang
         changed_candidates |= 1U << i;
         paying |= (uint32_t)pays(batcher, candidate, 1) << i;
     }
-    if (!reason && !(paying | batcher->wanted | batcher->refused))
-        reason = TOO_FEW;
     const bd_variant *variant =
         reason ? NULL : pick(gpu, build, changed_candidates, paying, instanced, &reason);
 

@@ -1,6 +1,7 @@
-#include "gpu/record.h"
+#include "gpu/device.h"
 
 #include "base/hash.h"
+#include "gpu/record.h"
 
 #include <time.h>
 
@@ -87,9 +88,8 @@ void bd_gpu_destroy(bd_gpu *gpu) {
     bd_reporter_free(gpu);
     BD_ARRAY_FREE(&gpu->allocator, gpu->readbacks);
     BD_ARRAY_FREE(&gpu->allocator, gpu->generated_shaders);
-    bd_free(&gpu->allocator, gpu->layouts.buckets, gpu->layouts.capacity * sizeof(bd_link *));
-    bd_free(&gpu->allocator, gpu->pipeline_layouts.buckets,
-            gpu->pipeline_layouts.capacity * sizeof(bd_link *));
+    bd_table_free(&gpu->layouts, &gpu->allocator);
+    bd_table_free(&gpu->pipeline_layouts, &gpu->allocator);
     if (gpu->last_encoder)
         wgpuCommandEncoderRelease(gpu->last_encoder);
     BD_RELEASE(gpu, BindGroupLayout, gpu->probe);

@@ -42,6 +42,10 @@ void bd_table_remove(bd_table *table, const bd_link *item) {
     table->count--;
 }
 
+void bd_table_free(bd_table *table, const bd_allocator *allocator) {
+    resize(table, allocator, 0);
+}
+
 void bd_table_sweep(bd_table *table, const bd_allocator *allocator, bool (*drop)(bd_link *item, void *user),
                     void *user) {
     for (size_t i = 0; i < table->capacity; i++) {
@@ -56,7 +60,7 @@ void bd_table_sweep(bd_table *table, const bd_allocator *allocator, bool (*drop)
         }
     }
     if (table->count == 0)
-        resize(table, allocator, 0);
+        bd_table_free(table, allocator);
     else if (table->capacity > SMALLEST_TABLE && table->count * 16 < table->capacity)
         resize(table, allocator, table->capacity / 2);
 }

@@ -22,6 +22,9 @@ static inline bd_link *bd_table_chain(const bd_table *table, uint64_t hash) {
 bool bd_table_insert(bd_table *table, const bd_allocator *allocator, bd_link *item);
 void bd_table_remove(bd_table *table, const bd_link *item);
 
+// The table must be empty.
+void bd_table_free(bd_table *table, const bd_allocator *allocator);
+
 // Removes each item for which `drop` returns true. It may free that item.
 void bd_table_sweep(bd_table *table, const bd_allocator *allocator, bool (*drop)(bd_link *item, void *user),
                     void *user);

@@ -170,8 +170,7 @@ static const char *format_name(WGPUTextureFormat format) {
 bool bd_targets_accept(bd_gpu *gpu, const bd_build *build) {
     const bd_targets *targets = &gpu->pass.targets;
     const bd_formats *offered = &targets->formats, *wanted = &build->formats;
-    const bool same_colors = memcmp(offered->colors, wanted->colors, sizeof wanted->colors) == 0;
-    for (uint32_t i = 0; !same_colors && i < BD_MAX_TARGETS; i++)
+    for (uint32_t i = 0; i < BD_MAX_TARGETS; i++)
         if (offered->colors[i] != wanted->colors[i])
             return bd_raise_in_pass(
                 gpu, BD_ERROR_TARGET_MISMATCH,

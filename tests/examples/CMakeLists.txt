@@ -1,4 +1,3 @@
-
 bindery_test(test_examples SOURCES test_examples.c LINK test_support)
 add_dependencies(test_examples lit_scene own_device particles swarm)
 

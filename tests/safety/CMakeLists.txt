@@ -5,7 +5,7 @@ foreach(name interruptions mistakes random_calls raw_objects reporting)
   bindery_test(test_${name} SOURCES test_${name}.c LINK bindery_test_safety)
 endforeach()
 
-bindery_program(test_pipelines SOURCES test_pipelines.c LINK bindery_test_rig)
+bindery_program(test_pipelines SOURCES test_pipelines.c LINK bindery_commands bindery_test_rig)
 bindery_program(errors_page SOURCES errors_page.c LINK bindery_base)
 set_target_properties(test_pipelines errors_page PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 add_test(NAME test_errors_page COMMAND errors_page check "${PROJECT_SOURCE_DIR}/docs/errors.md")

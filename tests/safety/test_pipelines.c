@@ -1,6 +1,6 @@
 // Usage: test_pipelines SHADER...
 // Every entry point of each valid shader gives a pipeline or an error, and never an abort.
-#include "base/text.h"
+#include "cli/cover.h"
 #include "gpu/rig.h"
 
 static char *const *paths;
@@ -14,22 +14,13 @@ static size_t take_errors(test_rig *rig) {
 
 // A vertex stage that feeds all that the fragment stage reads.
 static bd_shader load_feeder(test_rig *rig, const bd_entry_point *fragment) {
-    bd_text members = {0};
-    bd_text_add(&members, "@builtin(position) at: vec4f");
-    for (size_t i = 0; i < fragment->input_count; i++) {
-        const bd_varying *input = &fragment->inputs[i];
-        if (input->builtin)
-            continue;
-        bd_text_format(&members, ", @location(%u)", input->location);
-        if (input->interpolation)
-            bd_text_format(&members, " @interpolate(%s, %s)", input->interpolation,
-                           input->sampling ? input->sampling : "");
-        bd_text_format(&members, " member%zu: %s", i, input->type->name);
-    }
-    const char *source = bd_test_format(
-        "enable f16; struct Fed { %s } @vertex fn feed() -> Fed { return Fed(); }", members.data);
-    bd_text_free(&members);
-    return bd_shader_load(rig->gpu, &(bd_module_desc){.path = "feeder.wgsl", .source = source});
+    bd_text source = {0};
+    bd_text_add(&source, "enable f16;");
+    bd_add_cover_stage(&source, fragment);
+    const bd_shader feeder =
+        bd_shader_load(rig->gpu, &(bd_module_desc){.path = "feeder.wgsl", .source = source.data});
+    bd_text_free(&source);
+    return feeder;
 }
 
 static void choose_targets(const bd_entry_point *entry_point, bd_pipeline_desc *desc) {
