@@ -19,7 +19,15 @@ typedef struct bd_text {
     char *data;
     size_t size, capacity;
     bool failed;
+
+    // So that a long text need not be held whole, its writer may hand the start of it to a sink.
+    bool (*sink)(struct bd_text *text);
+    size_t drained; // The bytes that came before `data`.
 } bd_text;
+
+static inline size_t bd_text_length(const bd_text *text) {
+    return text->drained + text->size;
+}
 
 // Makes room for `extra` more bytes and a NUL.
 bool bd_text_reserve(bd_text *text, size_t extra);

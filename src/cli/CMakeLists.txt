@@ -1,5 +1,5 @@
 # What the commands share, and the viewer's benchmark with them.
-bindery_internal_library(commands SOURCES cli.c cover.c request.c wish.c scene.c scene_resources.c scene_values.c
+bindery_internal_library(commands SOURCES cli.c cover.c destination.c request.c wish.c scene.c scene_resources.c scene_values.c
                          LINK bindery_codegen $<$<BOOL:${UNIX}>:m>)
 
 bindery_program(bindery SOURCES check.c export.c export_scene.c gen.c layout.c main.c LINK bindery_commands)

@@ -1,8 +1,5 @@
 #include "cli/cli.h"
 
-#include "base/file.h"
-#include "codegen/codegen.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -153,30 +150,4 @@ bd_module *bd_cli_load(const bd_module_desc *desc) {
         return module;
     bd_module_destroy(module);
     return NULL;
-}
-
-static bool holds(const char *path, const bd_text *output) {
-    // The size comes first, because reading a pipe or a terminal would wait.
-    const bd_file_stamp stamp = bd_os_file_stamp(path);
-    if (!stamp.modified || stamp.size != output->size)
-        return false;
-    bd_text old = {0};
-    const bool same = bd_file_read(path, output->size, &old) == 0 && old.size == output->size &&
-                      memcmp(old.data, output->data, old.size) == 0;
-    bd_text_free(&old);
-    return same;
-}
-
-bool bd_cli_write(const bd_text *output, const char *source, const char *path) {
-    if (output->failed)
-        return bd_cli_fail(source,
-                           "the output would pass the limit of %d MiB, or memory ran out; split the shader "
-                           "or shorten its names",
-                           BD_OUTPUT_LIMIT >> 20);
-    if (strcmp(path, "-") == 0) {
-        fwrite(output->data, 1, output->size, stdout); // main reports a failure, once it has flushed.
-        return true;
-    }
-    const int error = holds(path, output) ? 0 : bd_file_replace(path, output->data, output->size);
-    return error == 0 || bd_cli_fail(path, "cannot write this file: %s", strerror(error));
 }

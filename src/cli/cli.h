@@ -73,8 +73,4 @@ bd_module *bd_cli_load(const bd_module_desc *desc);
 // Prints `file: error: message`, with the program's name if `file` is NULL, and returns false.
 bool bd_cli_fail(const char *file, const char *format, ...) BD_PRINTF(2, 3);
 
-// Writes what was made from `source` to `path`, or says why not. "-" is standard output. A file that
-// holds those bytes already is left alone, so that what depends on it is not rebuilt.
-bool bd_cli_write(const bd_text *output, const char *source, const char *path);
-
 #endif

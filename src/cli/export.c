@@ -1,4 +1,5 @@
 // bindery export
+#include "cli/destination.h"
 #include "cli/export_scene.h"
 
 #include "base/os.h"
@@ -43,14 +44,15 @@ static bool spares_inputs(const bd_scene *scene, const char *path) {
 
 static bool write_page(const bd_request *request, double time, const char *path) {
     bd_scene *scene = bd_scene_create(request, false);
-    bd_text script = bd_output_create(), page = bd_output_create();
+    bd_text script = bd_output_create();
+    bd_cli_output page = bd_cli_output_create(path);
     bool written = scene && spares_inputs(scene, path) && bd_scene_write_script(scene, time, &script);
     if (written) {
-        bd_page_write(bd_os_file_name(request->shader.path), &script, &page);
-        written = bd_cli_write(&page, request->shader.path, path);
+        bd_page_write(bd_os_file_name(request->shader.path), &script, &page.text);
+        written = bd_cli_output_commit(&page, request->shader.path);
     }
     bd_text_free(&script);
-    bd_text_free(&page);
+    bd_cli_output_free(&page);
     bd_scene_destroy(scene);
     return written;
 }

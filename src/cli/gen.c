@@ -1,6 +1,7 @@
 // bindery gen
 #include "cli/cli.h"
 
+#include "cli/destination.h"
 #include "codegen/map.h"
 #include "codegen/output.h"
 
@@ -115,13 +116,13 @@ static bool read_request(request *asked) {
 // ---- Writing -----------------------------------------------------------------------------------
 
 static bool write_depfile(const request *asked, const bd_module *module) {
-    bd_text rule = bd_output_create();
+    bd_cli_output rule = bd_cli_output_create(asked->depfile);
     const bool written =
-        bd_depfile_write(module, asked->output, &rule)
-            ? bd_cli_write(&rule, module->name, asked->depfile)
+        bd_depfile_write(module, asked->output, &rule.text)
+            ? bd_cli_output_commit(&rule, module->name)
             : bd_cli_fail(asked->depfile,
                           "a path holds a line break, which a depfile cannot; rename the file");
-    bd_text_free(&rule);
+    bd_cli_output_free(&rule);
     return written;
 }
 
@@ -142,7 +143,7 @@ static bool may_replace(const char *path) {
 // It is what `bindery gen` gives for that file by itself, so every shader that includes the file writes
 // the same bytes, in whatever order they run. A file that is not valid alone gets none.
 static bool write_included_header(const request *asked, const char *source, size_t *total_size) {
-    bd_text path = {0}, output = bd_output_create();
+    bd_text path = {0};
     const char *neighbour = asked->stamp ? asked->stamp : asked->output;
     bd_text_append(&path, neighbour, (size_t)(bd_os_file_name(neighbour) - neighbour));
     bd_text_format(&path, "%s.h", bd_os_file_name(source));
@@ -153,18 +154,19 @@ static bool write_included_header(const request *asked, const char *source, size
     if (module && written && module->valid && may_replace(path.data)) {
         bd_header_desc header = asked->header;
         header.prefix = NULL;
-        bd_header_write(module, &header, &output);
+        bd_cli_output output = bd_cli_output_create(path.data);
+        bd_header_write(module, &header, &output.text);
         // A build tool that was not told of this header cannot see it change, but it can see the stamp.
         if (asked->stamp) {
-            bd_text_add(&output, "\n#include ");
-            bd_add_c_string(&output, bd_os_file_name(asked->stamp));
-            bd_text_add(&output, "\n");
+            bd_text_add(&output.text, "\n#include ");
+            bd_add_c_string(&output.text, bd_os_file_name(asked->stamp));
+            bd_text_add(&output.text, "\n");
         }
-        written = bd_cli_write(&output, source, path.data);
-        *total_size += output.size;
+        written = bd_cli_output_commit(&output, source);
+        *total_size += bd_text_length(&output.text);
+        bd_cli_output_free(&output);
     }
     bd_module_destroy(module);
-    bd_text_free(&output);
     bd_text_free(&path);
     return written;
 }
@@ -221,11 +223,11 @@ static bool generate(const request *asked) {
     bd_module *module = bd_cli_load(&desc);
     if (!module)
         return false;
-    bd_text output = bd_output_create();
-    bd_header_write(module, &asked->header, &output);
+    bd_cli_output output = bd_cli_output_create(asked->output);
+    bd_header_write(module, &asked->header, &output.text);
     const bool written =
-        (output.failed || write_companions(asked, module)) && bd_cli_write(&output, desc.path, asked->output);
-    bd_text_free(&output);
+        (output.text.failed || write_companions(asked, module)) && bd_cli_output_commit(&output, desc.path);
+    bd_cli_output_free(&output);
     bd_module_destroy(module);
     return written;
 }

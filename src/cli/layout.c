@@ -1,6 +1,7 @@
 // bindery layout
 #include "cli/cli.h"
 
+#include "cli/destination.h"
 #include "codegen/codegen.h"
 
 static const char help[] =
@@ -17,10 +18,10 @@ static bool print_layout(const bd_arguments *arguments, bool json) {
     bd_module *module = bd_cli_load(&desc);
     if (!module)
         return false;
-    bd_text output = bd_output_create();
-    (json ? bd_json_write : bd_table_write)(module, &output);
-    const bool written = bd_cli_write(&output, desc.path, "-");
-    bd_text_free(&output);
+    bd_cli_output output = bd_cli_output_create("-");
+    (json ? bd_json_write : bd_table_write)(module, &output.text);
+    const bool written = bd_cli_output_commit(&output, desc.path);
+    bd_cli_output_free(&output);
     bd_module_destroy(module);
     return written;
 }

@@ -72,7 +72,6 @@ bd_c_type bd_c_type_of(bd_writer *writer, const bd_type *type, bool plain) {
             spelling.base = bd_struct_within(writer, type)->c_name;
         } else {
             spelling.base = scalar_names[type->scalar];
-            writer->needs_f16 |= type->scalar == BD_SCALAR_F16;
         }
     }
     writer->out->failed |= extents->failed;
@@ -171,10 +170,8 @@ static void put_members(bd_writer *writer, record *fields) {
         const bd_c_type type = bd_c_type_of(writer, member->type, fields->plain);
         const size_t width = declaration_width(type, fields->names[i]);
         BD_PUT(writer, "    ");
-        if (i == 0 && tail_alignment(fields) > 4) {
+        if (i == 0 && tail_alignment(fields) > 4)
             BD_PUT(writer, "alignas(%" PRIu32 ") ", BD_MIN(tail_alignment(fields), MALLOC_ALIGNMENT));
-            writer->needs_alignas = true;
-        }
         BD_PUT(writer, "%s %s%s; ", type.base, fields->names[i], type.extents);
         bd_add_spaces(writer->out, fields->width - BD_MIN(width, fields->width));
         BD_PUT(writer, "// %s\n", member->type->name);

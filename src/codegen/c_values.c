@@ -43,9 +43,9 @@ typedef struct initialiser {
 
 static void put_separator(initialiser *state) {
     bd_text *out = state->writer->out;
-    const bool wraps = out->size - state->line_start > LINE_WIDTH - 10;
+    const bool wraps = bd_text_length(out) - state->line_start > LINE_WIDTH - 10;
     if (wraps)
-        state->line_start = out->size;
+        state->line_start = bd_text_length(out);
     bd_text_add(out, wraps ? ",\n    " : ", ");
 }
 
@@ -122,7 +122,7 @@ void bd_put_constant(bd_writer *writer, const bd_item *item) {
         return;
     }
     bd_put_comment(writer, item->place, "");
-    initialiser state = {writer, constant->numbers, writer->out->size};
+    initialiser state = {writer, constant->numbers, bd_text_length(writer->out)};
     const bd_c_type type = bd_c_type_of(writer, constant->type, true);
     BD_PUT(writer, "static const %s %s%s = ", type.base, item->c_name, type.extents);
     put_initialiser(&state, constant->type);
@@ -178,9 +178,6 @@ void bd_put_variable_numbers(bd_writer *writer, const bd_item *item) {
         put_size_function(writer, item);
     else if (variable->space != BD_SPACE_HANDLE)
         put_number(writer, item, "SIZE", variable->min_size);
-    // A program that fills the buffer itself needs the helpers even if no struct holds an f16.
-    if (variable->space != BD_SPACE_HANDLE)
-        bd_c_type_of(writer, variable->type, true);
 }
 
 void bd_put_workgroup_size(bd_writer *writer, const bd_item *item) {
@@ -222,6 +219,7 @@ void bd_put_source(bd_writer *writer, const char *name) {
         // A CR before the LF goes, unless another stands before it and would take its place.
         const bool crlf = size > 0 && line[size - 1] == '\r' && (size == 1 || line[size - 2] != '\r');
         put_source_line(writer->out, line, size - crlf);
+        bd_writer_settle(writer);
         line = next ? next + 1 : end;
     }
     BD_PUT(writer, ";\n");

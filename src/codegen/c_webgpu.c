@@ -280,7 +280,6 @@ static void put_resources(bd_writer *writer, const char *name, const use *uses, 
     BD_PUT(writer, "\ntypedef struct %s {\n", name);
     for (size_t i = 0; i < count; i++) {
         const bd_binding *binding = uses[i].binding;
-        writer->needs_range |= binding->space != BD_SPACE_HANDLE;
         BD_PUT(writer, "    %s %s;\n",
                binding->space != BD_SPACE_HANDLE        ? "bd_webgpu_range"
                : binding->type->kind == BD_TYPE_SAMPLER ? "WGPUSampler"

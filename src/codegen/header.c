@@ -229,27 +229,32 @@ static void put_items(bd_writer *writer, bd_item *items, size_t count) {
         bd_put_groups(writer, items, count);
 }
 
-#define BLANK_HASH "0x0000000000000000u"
-
-// A section stands in a guard whose value is the hash of its text. Returns where that text starts.
-static size_t open_section(bd_writer *writer, const char *title, const char *path, const char *guard) {
-    const char *name = bd_os_file_name(path);
-    BD_PUT(writer, "\n// ---- %s ", title);
-    bd_add_plain(writer->out, name, strlen(name));
-    BD_PUT(writer, " ----\n\n#ifndef %s\n#define %s %s\n", guard, guard, BLANK_HASH);
-    return writer->out->size;
-}
-
-static void close_section(bd_writer *writer, size_t start, const char *path, const char *guard) {
+void bd_writer_settle(bd_writer *writer) {
     bd_text *out = writer->out;
     if (out->failed)
         return;
-    char hash[sizeof BLANK_HASH];
-    snprintf(hash, sizeof hash, "0x%016" PRIx64 "u", bd_hash_bytes(0, out->data + start, out->size - start));
-    memcpy(out->data + start - sizeof hash, hash, sizeof hash - 1);
+    writer->hash = bd_hash_bytes(writer->hash, out->data + writer->hashed, out->size - writer->hashed);
+    bd_output_drain(out);
+    writer->hashed = out->size;
+}
+
+// A section stands in a guard whose value is the hash of its text.
+static void open_section(bd_writer *writer, const char *title, const char *path, const char *guard) {
     const char *name = bd_os_file_name(path);
-    BD_PUT(writer, "\n#elif %s != %s\n#error \"Another header has a different ", guard, hash);
-    bd_add_c_characters(out, name, strlen(name));
+    BD_PUT(writer, "\n// ---- %s ", title);
+    bd_add_plain(writer->out, name, strlen(name));
+    BD_PUT(writer, " ----\n\n#ifndef %s\n", guard);
+    writer->hash = 0;
+}
+
+static void close_section(bd_writer *writer, const char *path, const char *guard) {
+    BD_PUT(writer, "\n#define %s ", guard);
+    const uint64_t hash = writer->hash;
+    const char *name = bd_os_file_name(path);
+    BD_PUT(writer,
+           "0x%016" PRIx64 "u\n#elif %s != 0x%016" PRIx64 "u\n#error \"Another header has a different ", hash,
+           guard, hash);
+    bd_add_c_characters(writer->out, name, strlen(name));
     BD_PUT(writer, ". Use the same options for both, or another --prefix.\"\n#endif\n");
 }
 
@@ -259,13 +264,13 @@ static void write_file_section(bd_writer *writer, bd_item *items, size_t count) 
     // A declaration's name is in the guard, so that two files with one stem can meet in a C file.
     const char *path = writer->module->files[items->file].path,
                *guard = bd_claim(writer, "%s_GUARD", items->name);
-    const size_t start = open_section(writer, "Declared in", path, guard);
+    open_section(writer, "Declared in", path, guard);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && items[end].kind == items[first].kind)
             end++;
         put_items(writer, items + first, end - first);
     }
-    close_section(writer, start, path, guard);
+    close_section(writer, path, guard);
 }
 
 static void write_sections(bd_writer *writer) {
@@ -289,7 +294,7 @@ static void write_sections(bd_writer *writer) {
     if (writer->out->failed)
         return;
     const char *source = bd_claim(writer, "source"), *guard = bd_claim(writer, "GUARD");
-    const size_t start = open_section(writer, "The whole of", module->name, guard);
+    open_section(writer, "The whole of", module->name, guard);
     bd_put_source(writer, source);
     if (writer->desc->emit >= BD_EMIT_BINDERY)
         bd_put_shader(writer, shader, source);
@@ -297,10 +302,17 @@ static void write_sections(bd_writer *writer) {
         bd_put_module_function(writer, source);
         bd_put_layouts(writer);
     }
-    close_section(writer, start, module->name, guard);
+    close_section(writer, module->name, guard);
 }
 
 // ---- Around the sections -----------------------------------------------------------------------
+
+static bool enables_f16(const bd_module *module) {
+    for (size_t i = 0; i < module->extension_count; i++)
+        if (strcmp(module->extensions[i], "f16") == 0)
+            return true;
+    return false;
+}
 
 static void add_includes(const bd_writer *writer, bd_text *out) {
     const bd_header_desc *desc = writer->desc;
@@ -315,10 +327,10 @@ static void add_includes(const bd_writer *writer, bd_text *out) {
                          "#ifndef WEBGPU_H_\n"
                          "#include <webgpu.h>\n"
                          "#endif\n\n");
-    bd_text_format(
-        out, "#include <assert.h>\n%s#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n%s",
-        writer->needs_alignas ? "#include <stdalign.h>\n" : "",
-        writer->needs_f16 || desc->emit >= BD_EMIT_WEBGPU ? "#include <string.h>\n" : "");
+    bd_text_add(out, "#include <assert.h>\n#include <stdalign.h>\n#include <stdbool.h>\n"
+                     "#include <stddef.h>\n#include <stdint.h>\n");
+    if (enables_f16(writer->module) || desc->emit >= BD_EMIT_WEBGPU)
+        bd_text_add(out, "#include <string.h>\n");
     for (size_t i = 0; i < desc->include_count; i++)
         bd_text_format(out, "%s#include \"%s\"\n", i == 0 ? "\n" : "", desc->includes[i]);
 }
@@ -353,29 +365,14 @@ static void add_preamble(const bd_writer *writer, bd_text *out) {
                      "#pragma GCC diagnostic ignored \"-Wunused-const-variable\"\n"
                      "#pragma GCC diagnostic ignored \"-Wunused-function\"\n"
                      "#endif\n");
-    add_user_type_checks(writer, out);
-    if (writer->needs_f16)
+    if (enables_f16(writer->module))
         bd_add_f16_helpers(out);
-    if (writer->needs_range)
+    if (writer->desc->emit >= BD_EMIT_WEBGPU)
         bd_add_webgpu_range(out);
-}
-
-// What goes before the sections depends on what they use, so it is written after them.
-static void insert_preamble(const bd_writer *writer, size_t at) {
-    bd_text *out = writer->out, preamble = {.allocator = out->allocator};
-    add_preamble(writer, &preamble);
-    out->failed |= preamble.failed;
-    if (bd_text_reserve(out, preamble.size)) {
-        memmove(out->data + at + preamble.size, out->data + at, out->size - at + 1);
-        memcpy(out->data + at, preamble.data, preamble.size);
-        out->size += preamble.size;
-    }
-    bd_text_free(&preamble);
 }
 
 void bd_header_write(const bd_module *module, const bd_header_desc *desc, bd_text *out) {
     const bd_allocator allocator = out->allocator;
-    const size_t start = out->size;
     bd_writer writer = {.module = module,
                         .desc = desc,
                         .out = out,
@@ -386,11 +383,12 @@ void bd_header_write(const bd_module *module, const bd_header_desc *desc, bd_tex
                         .members.allocator = allocator,
                         .items.allocator = allocator};
     writer.user_types = bd_writer_take(&writer, desc->type_count, sizeof(const bd_type *));
+    add_preamble(&writer, out);
     if (bd_reserve_names(&writer))
         write_sections(&writer);
-    bd_text_add(out, "\n#ifdef __GNUC__\n#pragma GCC diagnostic pop\n#endif\n");
     if (!out->failed)
-        insert_preamble(&writer, start);
+        add_user_type_checks(&writer, out);
+    bd_text_add(out, "\n#ifdef __GNUC__\n#pragma GCC diagnostic pop\n#endif\n");
     bd_text_free(&writer.scratch);
     bd_text_free(&writer.wanted);
     bd_map_free(&writer.names);

@@ -17,6 +17,7 @@ static void open_object(bd_text *out, const char *name) {
 
 // Starts item `index` of a list whose items stand on lines of their own.
 static void start_line(bd_text *out, size_t index, size_t indent) {
+    bd_output_drain(out);
     bd_text_add(out, index > 0 ? ",\n" : "\n");
     bd_add_spaces(out, indent);
 }

@@ -21,6 +21,15 @@ bd_text bd_output_create(void) {
     return output;
 }
 
+void bd_output_drain(bd_text *out) {
+    enum { LONG_TEXT = 256 << 10 };
+    if (out->size < LONG_TEXT || !out->sink || out->failed)
+        return;
+    out->failed = bd_text_length(out) >= BD_OUTPUT_LIMIT || !out->sink(out);
+    out->drained += out->size;
+    out->data[out->size = 0] = '\0';
+}
+
 size_t bd_width(const char *string) {
     size_t width = 0;
     for (; *string; string++)

@@ -220,7 +220,8 @@ static void add_smaller_order(table *state, const bd_type *type, const facts *kn
 }
 
 static void add_struct(table *state, const bd_type *type) {
-    bd_text_format(state->out, "%sstruct %s", state->out->size > 0 ? "\n" : "", type->name);
+    bd_output_drain(state->out);
+    bd_text_format(state->out, "%sstruct %s", bd_text_length(state->out) > 0 ? "\n" : "", type->name);
     add_place(state, type->place);
     bd_text_add(state->out, "    ");
     add_sizes(state, type);
@@ -235,6 +236,7 @@ static void add_struct(table *state, const bd_type *type) {
 static void add_variable(const table *state, const bd_binding *variable) {
     bd_text *out = state->out;
     const bd_type *type = variable->type;
+    bd_output_drain(out);
     bd_add_declaration(out, variable);
     add_place(state, variable->place);
     bd_text_add(out, "    ");
@@ -258,7 +260,7 @@ static void add_variable(const table *state, const bd_binding *variable) {
 void bd_table_write(const bd_module *module, bd_text *out) {
     table state = {module, out, {.allocator = out->allocator}, {.allocator = out->allocator}};
     out->failed |= !gather_facts(&state);
-    const size_t start = out->size;
+    const size_t start = bd_text_length(out);
     for (size_t i = 0; i < module->binding_count && !out->failed; i++)
         add_variable(&state, &module->bindings[i]);
     for (size_t i = 0; i < module->immediate_count && !out->failed; i++)
@@ -270,7 +272,7 @@ void bd_table_write(const bd_module *module, bd_text *out) {
         if (type->host_shareable && (facts_within(&state, type)->in_buffer || module->entry_point_count == 0))
             add_struct(&state, type);
     }
-    if (out->size == start)
+    if (bd_text_length(out) == start)
         bd_text_add(out, "This shader takes no data through bindings or immediates.\n");
     bd_map_free(&state.facts);
     bd_arena_free(&state.arena);

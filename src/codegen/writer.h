@@ -49,12 +49,16 @@ typedef struct bd_writer {
     bd_map members; // and in the struct that is being written.
     bd_map items;   // Each struct's bd_item, by its bd_type.
 
-    // What the sections turned out to need before them.
-    bool needs_f16, needs_alignas, needs_range;
+    uint64_t hash; // Of the section's text,
+    size_t hashed; // as far as this in `out`.
+
     const bd_type **user_types; // For each of `desc->types`, the WGSL type once it has been used.
 } bd_writer;
 
-#define BD_PUT(writer, ...) bd_text_format((writer)->out, __VA_ARGS__)
+// Takes the text so far into the section's hash, after which it may be drained.
+void bd_writer_settle(bd_writer *writer);
+
+#define BD_PUT(writer, ...) (bd_text_format((writer)->out, __VA_ARGS__), bd_writer_settle(writer))
 
 // ---- c_names.c ---------------------------------------------------------------------------------
 // A name lasts as long as the writer. After a failure it is "".

@@ -1,5 +1,6 @@
 // The `bindery` program's gen, layout and check, run as a user runs them.
 #include "base/memory.h"
+#include "base/text.h"
 #include "support/support.h"
 
 #include <string.h>
@@ -171,6 +172,48 @@ static void an_unchanged_header_is_not_written_again(void **state) {
     assert_true(identity_of("a.h") != first);
 }
 
+static void a_header_too_long_to_hold_is_kept_or_replaced_whole(void **state) {
+    (void)state;
+    bd_text source = {0};
+    bd_text_add(&source, "const N = 1;\n");
+    for (int i = 0; i < 5000; i++)
+        bd_text_format(&source, "struct S%d { a: vec3f, b: f32 }\n", i);
+    bd_test_write(folder, "many.wgsl", source.data);
+    bd_test_write(folder, "long.wgsl", "#include \"many.wgsl\"\n");
+    assert_silent(BINDERY("gen", "long.wgsl", "-o", "long.h", "-DN=2"));
+    const uint64_t first = identity_of("long.h");
+    const char *header = text_of("long.h");
+    assert_true(strlen(header) > 1000000);
+    assert_string_equal(BINDERY("gen", "long.wgsl", "-o", "-", "-DN=2").out, header);
+
+    // The included file's section stands at another place in its own header, under the same hash.
+    const char *guard = strstr(header, "#elif many_S0_GUARD != ");
+    assert_non_null(guard);
+    assert_contains(text_of("many.wgsl.h"), bd_test_format("%.*s", (int)strcspn(guard, "\n"), guard));
+
+    assert_silent(BINDERY("gen", "long.wgsl", "-o", "long.h", "-DN=2"));
+    assert_true(identity_of("long.h") == first);
+
+    source.size = 0;
+    bd_text_format(&source, "struct S%0*d {", 100000, 0);
+    for (int i = 0; i < 2000; i++)
+        bd_text_format(&source, "m%d: f32,", i);
+    bd_text_add(&source, "}");
+    bd_test_write(folder, "huge.wgsl", source.data);
+    bd_text_free(&source);
+    assert_outcome(BINDERY("gen", "huge.wgsl", "-o", "long.h"), 1, "the limit of 128 MiB");
+    assert_string_equal(text_of("long.h"), header);
+    assert_null(strstr(BD_SUCCEED("ls", "-a", folder).out, ".part"));
+
+    // One byte differs, in the part that had already gone out.
+    char *edited = bd_test_allocate(strlen(header) + 1);
+    memcpy(edited, header, strlen(header) + 1);
+    edited[1000] = '~';
+    bd_test_write(folder, "long.h", edited);
+    assert_silent(BINDERY("gen", "long.wgsl", "-o", "long.h", "-DN=2"));
+    assert_string_equal(text_of("long.h"), header);
+}
+
 static void parallel_runs_may_write_one_included_header(void **state) {
     (void)state;
     enum { RUNS = 12 };
@@ -232,6 +275,7 @@ int main(void) {
         cmocka_unit_test_setup(nothing_is_written_beside_a_stream, write_shaders),
         cmocka_unit_test_setup(a_header_that_is_not_generated_is_never_replaced_unasked, write_shaders),
         cmocka_unit_test_setup(an_unchanged_header_is_not_written_again, write_shaders),
+        cmocka_unit_test_setup(a_header_too_long_to_hold_is_kept_or_replaced_whole, write_shaders),
         cmocka_unit_test_setup(parallel_runs_may_write_one_included_header, write_shaders),
         cmocka_unit_test_setup(check_goes_on_after_an_error_and_passes_with_warnings, write_shaders),
         cmocka_unit_test_setup(check_gpu_finds_a_type_error_in_its_own_file, write_shaders),
