@@ -51,11 +51,19 @@ static bool leads_declaration(const char *at, const char *end) {
     return true;
 }
 
+// The start of a name's line, or NULL if another declaration comes first on it. The search ends at that
+// one, so a long line is read only once for all of its names.
+static const char *line_led_by(const bd_module *module, const char *name) {
+    const char *at = name;
+    while (at > module->source && !strchr("\n:;{}", at[-1]))
+        at--;
+    return (at == module->source || at[-1] == '\n') && leads_declaration(at, name) ? at : NULL;
+}
+
 // What comes before a file's first line is its includer's.
 static const char *comment_above(const bd_module *module, bd_place place, size_t *size) {
-    const char *name = module->source + place.offset;
-    const char *line = line_start(module, name), *first = NULL, *end = NULL;
-    if (!line || !leads_declaration(line, name))
+    const char *line = line_led_by(module, module->source + place.offset), *first = NULL, *end = NULL;
+    if (!line)
         return NULL;
     for (const char *above;
          place.line > 1 && line > module->source && (above = line_start(module, line - 1)) != NULL;

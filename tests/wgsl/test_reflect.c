@@ -163,6 +163,14 @@ static void comments_belong_to_the_nearest_declaration(void **state) {
     bd_module_destroy(module);
 }
 
+static void a_comment_above_a_line_belongs_to_its_first_declaration(void **state) {
+    (void)state;
+    bd_module *module = reflect("// First.\nconst a = 1 < 2; const b = 3;\n");
+    assert_comment(module, module->constants[0].place, "First.");
+    assert_comment(module, module->constants[1].place, "");
+    bd_module_destroy(module);
+}
+
 static void error_has_a_place_a_caret_and_a_mend(void **state) {
     (void)state;
     assert_refused(
@@ -251,6 +259,7 @@ int main(void) {
         cmocka_unit_test(scopes_hide_a_binding_only_where_they_reach),
         cmocka_unit_test(unknown_extension_passes_unless_it_reaches_the_host),
         cmocka_unit_test(comments_belong_to_the_nearest_declaration),
+        cmocka_unit_test(a_comment_above_a_line_belongs_to_its_first_declaration),
         cmocka_unit_test(error_has_a_place_a_caret_and_a_mend),
         cmocka_unit_test(invalid_shaders_name_their_fault),
     };
