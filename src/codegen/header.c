@@ -372,7 +372,9 @@ static void add_preamble(const bd_writer *writer, bd_text *out) {
 }
 
 void bd_header_write(const bd_module *module, const bd_header_desc *desc, bd_text *out) {
-    const bd_allocator allocator = out->allocator;
+    // Every name is kept until the end, so names are limited as the text is.
+    bd_budget budget = {out->allocator, BD_OUTPUT_LIMIT};
+    const bd_allocator allocator = bd_budget_allocator(&budget);
     bd_writer writer = {.module = module,
                         .desc = desc,
                         .out = out,

@@ -7,7 +7,7 @@
 enum {
     BASE_BYTES = 48 << 20,
     BYTES_PER_SOURCE_BYTE = 32,
-    MOST_BYTES = 320 << 20,
+    MOST_BYTES = 352 << 20,
     STEPS = 60 << 20,
     BASE_NUMBERS = 1 << 20,
 };

@@ -97,11 +97,15 @@ void bd_front_copy_source(bd_front *front, bd_text *draft);
 _Noreturn void bd_fail_memory(bd_front *front);
 _Noreturn void bd_fail_budget(bd_front *front);
 
-// Uninitialised memory that lasts as long as the front.
-static inline void *bd_take(bd_front *front, size_t size) {
+static inline void bd_spend_bytes(bd_front *front, size_t size) {
     if (size > front->bytes_left)
         bd_fail_budget(front);
     front->bytes_left -= size;
+}
+
+// Uninitialised memory that lasts as long as the front.
+static inline void *bd_take(bd_front *front, size_t size) {
+    bd_spend_bytes(front, size);
     void *piece = bd_arena_take(&front->arena, size);
     if (!piece)
         bd_fail_memory(front);

@@ -386,6 +386,7 @@ void bd_lex(bd_front *front) {
     const uint32_t count = scan(front, &table, tokens);
     tokens[count] = (bd_token){BD_TOKEN_END, (count > 1 ? bd_token_end(front, count - 1) : 0) & 0xffffff, 0};
     front->tokens.count = count + 1;
+    bd_spend_bytes(front, front->tokens.count * sizeof *tokens);
     if (size > 1 << 20)
         resize_tokens(front, front->tokens.count);
 }

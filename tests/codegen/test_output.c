@@ -225,6 +225,22 @@ static void a_long_name_used_many_times_meets_the_output_limit(void **state) {
     bd_module_destroy(module);
 }
 
+// Constants are named before any is written, so the limit on the text would come too late.
+static void many_long_names_meet_the_limit_too(void **state) {
+    (void)state;
+    bd_text source = {0};
+    for (int i = 0; i < 10000; i++)
+        bd_text_format(&source, "const c%d = 1;", i);
+    bd_module *module = load_valid(&(bd_module_desc){.source = keep_output(&source)});
+    budget spent = {0};
+    bd_text out = {.allocator = {resize_on_budget, &spent}};
+    bd_header_write(module, &(bd_header_desc){.prefix = bd_test_format("p%0*d", 20000, 0)}, &out);
+    assert_true(out.failed);
+    assert_true(spent.asked < BD_OUTPUT_LIMIT + (1 << 20));
+    bd_text_free(&out);
+    bd_module_destroy(module);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_table_shows_padding_at_every_depth_and_a_smaller_order),
@@ -237,6 +253,7 @@ int main(void) {
         cmocka_unit_test(output_and_memory_grow_with_the_input),
         cmocka_unit_test(gigabytes_of_nested_structs_make_a_short_table),
         cmocka_unit_test(a_long_name_used_many_times_meets_the_output_limit),
+        cmocka_unit_test(many_long_names_meet_the_limit_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
