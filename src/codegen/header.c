@@ -371,10 +371,25 @@ static void add_preamble(const bd_writer *writer, bd_text *out) {
         bd_add_webgpu_range(out);
 }
 
+// Memory from `source` that runs out once `left` bytes are held.
+typedef struct budget {
+    bd_allocator source;
+    size_t left;
+} budget;
+
+static void *resize_within_budget(void *user, void *block, size_t old_size, size_t new_size) {
+    budget *self = user;
+    const size_t available = self->left + old_size;
+    void *resized = new_size <= available ? bd_resize(&self->source, block, old_size, new_size) : NULL;
+    if (resized || new_size == 0)
+        self->left = available - new_size;
+    return resized;
+}
+
 void bd_header_write(const bd_module *module, const bd_header_desc *desc, bd_text *out) {
     // Every name is kept until the end, so names are limited as the text is.
-    bd_budget budget = {out->allocator, BD_OUTPUT_LIMIT};
-    const bd_allocator allocator = bd_budget_allocator(&budget);
+    budget memory = {out->allocator, BD_OUTPUT_LIMIT};
+    const bd_allocator allocator = {resize_within_budget, &memory};
     bd_writer writer = {.module = module,
                         .desc = desc,
                         .out = out,

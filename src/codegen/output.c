@@ -30,19 +30,6 @@ void bd_output_drain(bd_text *out) {
     out->data[out->size = 0] = '\0';
 }
 
-static void *resize_within_budget(void *user, void *block, size_t old_size, size_t new_size) {
-    bd_budget *budget = user;
-    const size_t available = budget->left + old_size;
-    void *resized = new_size <= available ? bd_resize(&budget->source, block, old_size, new_size) : NULL;
-    if (resized || new_size == 0)
-        budget->left = available - new_size;
-    return resized;
-}
-
-bd_allocator bd_budget_allocator(bd_budget *budget) {
-    return (bd_allocator){resize_within_budget, budget};
-}
-
 size_t bd_width(const char *string) {
     size_t width = 0;
     for (; *string; string++)

@@ -8,14 +8,6 @@
 // How many scalars are written out for the constants of one file that are not scalars themselves.
 enum { BD_MOST_NUMBERS = 1 << 18 };
 
-// Memory from `source` that runs out once `left` bytes are held.
-typedef struct bd_budget {
-    bd_allocator source;
-    size_t left;
-} bd_budget;
-
-bd_allocator bd_budget_allocator(bd_budget *budget);
-
 // How many code points a string has.
 size_t bd_width(const char *string);
 void bd_add_spaces(bd_text *out, size_t count);

@@ -14,11 +14,14 @@ static const char *trim(const char *start, const char *end, size_t *size) {
     return *size > 0 ? start : NULL;
 }
 
-// The start of the line that holds `at`, or NULL if that is far away.
-static const char *line_start(const bd_module *module, const char *at) {
-    for (size_t steps = 0; steps < LONGEST_LINE; steps++, at--)
+// The start of the line that holds `at`, or NULL if that is far away or one of `stops` comes first.
+static const char *line_start(const bd_module *module, const char *at, const char *stops) {
+    for (size_t steps = 0; steps < LONGEST_LINE; steps++, at--) {
         if (at == module->source || at[-1] == '\n')
             return at;
+        if (strchr(stops, at[-1]))
+            break;
+    }
     return NULL;
 }
 
@@ -51,22 +54,15 @@ static bool leads_declaration(const char *at, const char *end) {
     return true;
 }
 
-// The start of a name's line, or NULL if another declaration comes first on it. The search ends at that
-// one, so a long line is read only once for all of its names.
-static const char *line_led_by(const bd_module *module, const char *name) {
-    const char *at = name;
-    while (at > module->source && !strchr("\n:;{}", at[-1]))
-        at--;
-    return (at == module->source || at[-1] == '\n') && leads_declaration(at, name) ? at : NULL;
-}
-
 // What comes before a file's first line is its includer's.
 static const char *comment_above(const bd_module *module, bd_place place, size_t *size) {
-    const char *line = line_led_by(module, module->source + place.offset), *first = NULL, *end = NULL;
-    if (!line)
+    const char *name = module->source + place.offset;
+    // Stopping at an earlier declaration reads a long line only once for all of its names.
+    const char *line = line_start(module, name, ":;{}"), *first = NULL, *end = NULL;
+    if (!line || !leads_declaration(line, name))
         return NULL;
     for (const char *above;
-         place.line > 1 && line > module->source && (above = line_start(module, line - 1)) != NULL;
+         place.line > 1 && line > module->source && (above = line_start(module, line - 1, "")) != NULL;
          line = above, place.line--) {
         const char *text = above + strspn(above, " \t"), *text_end = line - 1;
         while (text_end > text && (text_end[-1] == ' ' || text_end[-1] == '\t'))
@@ -77,7 +73,7 @@ static const char *comment_above(const bd_module *module, bd_place place, size_t
         } else if (!end && text_end - text >= 2 && memcmp(text_end - 2, "*/", 2) == 0) {
             for (first = end = text_end - 2; first > module->source && memcmp(first, "/*", 2) != 0;)
                 first--;
-            line = line_start(module, first);
+            line = line_start(module, first, "");
             return line && line + strspn(line, " \t") == first ? trim(first, end, size) : NULL;
         } else if (end || *text != '@' || !leads_declaration(text, text_end)) {
             break;
