@@ -137,8 +137,8 @@ bool bd_is_prefix(const char *text) {
 
 // A member may not share a name at file scope either: that might be a macro, or the member's own type.
 static bool is_free(const bd_writer *writer, const bd_map *scope, const char *name) {
-    return !is_reserved(name) && !bd_map_get(&writer->names, NULL, name) &&
-           (scope == &writer->names || !bd_map_get(scope, NULL, name));
+    return !is_reserved(name) && !bd_map_has_name(&writer->names, name) &&
+           (scope == &writer->names || !bd_map_has_name(scope, name));
 }
 
 bool bd_is_free_member(const bd_writer *writer, const char *name) {
@@ -181,7 +181,7 @@ const char *bd_string(bd_writer *writer, const char *format, ...) {
 }
 
 static const char *take(bd_writer *writer, bd_map *scope, const char *name) {
-    if (!bd_map_put(scope, NULL, name, writer))
+    if (!bd_map_add_name(scope, name))
         fail(writer);
     return name;
 }

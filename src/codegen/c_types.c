@@ -28,7 +28,7 @@ static const char *const scalar_names[] = {
 bd_item *bd_struct_within(const bd_writer *writer, const bd_type *type) {
     while (type->kind == BD_TYPE_ARRAY)
         type = type->element;
-    return type->kind == BD_TYPE_STRUCT ? bd_map_get(&writer->items, type, NULL) : NULL;
+    return type->kind == BD_TYPE_STRUCT ? bd_map_get(&writer->items, type) : NULL;
 }
 
 static const char *user_type(bd_writer *writer, const bd_type *type) {

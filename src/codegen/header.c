@@ -123,7 +123,7 @@ static void add_structs(bd_writer *writer, plan *all) {
                                     .type = type});
         for (size_t j = 0; j < type->member_count; j++)
             move_after(writer, item, type->members[j].type);
-        writer->out->failed |= !bd_map_put(&writer->items, type, NULL, item);
+        writer->out->failed |= !bd_map_put(&writer->items, type, item);
     }
 }
 
@@ -185,7 +185,7 @@ static plan make_plan(bd_writer *writer) {
     qsort(all.items, all.count, sizeof(bd_item), compare_items);
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i].kind <= BD_ITEM_STRUCT)
-            writer->out->failed |= !bd_map_put(&writer->items, all.items[i].type, NULL, &all.items[i]);
+            writer->out->failed |= !bd_map_put(&writer->items, all.items[i].type, &all.items[i]);
     return all;
 }
 

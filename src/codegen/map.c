@@ -6,26 +6,28 @@
 #include <string.h>
 
 typedef struct bd_map_entry {
-    uint64_t hash; // Of the scope and name. Where names are equal, it tells scopes apart.
-    const char *name;
-    void *value; // NULL in a free entry.
+    uint64_t hash; // No two addresses have the same, so a map need not keep its keys.
+    union {        // NULL in a free entry.
+        void *value;
+        const char *name;
+    };
 } bd_map_entry;
 
-static bd_map_entry entry_of(const void *scope, const char *name, void *value) {
-    name = name ? name : "";
-    return (bd_map_entry){bd_hash_bytes((uintptr_t)scope, name, strlen(name)), name, value};
+static uint64_t hash_address(const void *key) {
+    return bd_hash_mix(bd_hash_mix(0, (uintptr_t)key), 0);
 }
 
-static bd_map_entry *find(const bd_map *map, bd_map_entry wanted) {
-    for (size_t index = (size_t)wanted.hash;; index++) {
+static uint64_t hash_name(const char *name) {
+    return bd_hash_bytes(0, name, strlen(name));
+}
+
+// The entry with that hash, and in a set that name; else the free one where it would go.
+static bd_map_entry *find(const bd_map *map, uint64_t hash, const char *name) {
+    for (size_t index = (size_t)hash;; index++) {
         bd_map_entry *entry = &map->entries[index & (map->capacity - 1)];
-        if (!entry->value || (entry->hash == wanted.hash && strcmp(entry->name, wanted.name) == 0))
+        if (!entry->value || (entry->hash == hash && (!name || strcmp(entry->name, name) == 0)))
             return entry;
     }
-}
-
-void *bd_map_get(const bd_map *map, const void *scope, const char *name) {
-    return map->count > 0 ? find(map, entry_of(scope, name, NULL))->value : NULL;
 }
 
 static bool grow(bd_map *map) {
@@ -34,22 +36,42 @@ static bool grow(bd_map *map) {
     larger.entries = bd_allocate(&map->allocator, larger.capacity * sizeof(bd_map_entry));
     if (!larger.entries)
         return false;
-    for (size_t i = 0; i < map->capacity; i++)
-        if (map->entries[i].value)
-            *find(&larger, map->entries[i]) = map->entries[i];
+    for (size_t i = 0; i < map->capacity; i++) {
+        if (!map->entries[i].value)
+            continue;
+        size_t index = (size_t)map->entries[i].hash;
+        while (larger.entries[index & (larger.capacity - 1)].value)
+            index++;
+        larger.entries[index & (larger.capacity - 1)] = map->entries[i];
+    }
     bd_map_free(map);
     *map = larger;
     return true;
 }
 
-bool bd_map_put(bd_map *map, const void *scope, const char *name, void *value) {
+static bool put(bd_map *map, bd_map_entry wanted, const char *name) {
     if (map->count >= map->capacity / 4 * 3 && !grow(map))
         return false;
-    const bd_map_entry wanted = entry_of(scope, name, value);
-    bd_map_entry *entry = find(map, wanted);
+    bd_map_entry *entry = find(map, wanted.hash, name);
     map->count += !entry->value;
     *entry = wanted;
     return true;
+}
+
+void *bd_map_get(const bd_map *map, const void *key) {
+    return map->count > 0 ? find(map, hash_address(key), NULL)->value : NULL;
+}
+
+bool bd_map_put(bd_map *map, const void *key, void *value) {
+    return put(map, (bd_map_entry){.hash = hash_address(key), .value = value}, NULL);
+}
+
+bool bd_map_has_name(const bd_map *set, const char *name) {
+    return set->count > 0 && find(set, hash_name(name), name)->name;
+}
+
+bool bd_map_add_name(bd_map *set, const char *name) {
+    return put(set, (bd_map_entry){.hash = hash_name(name), .name = name}, name);
 }
 
 void bd_map_free(bd_map *map) {

@@ -34,7 +34,7 @@ typedef struct table {
 static facts *facts_within(const table *state, const bd_type *type) {
     while (type->kind == BD_TYPE_ARRAY)
         type = type->element;
-    return bd_map_get(&state->facts, type, NULL);
+    return bd_map_get(&state->facts, type);
 }
 
 static uint64_t data_size(const table *state, const bd_type *type) {
@@ -62,7 +62,7 @@ static bool gather_facts(table *state) {
         const bd_type *type = module->structs[i];
         for (size_t j = 0; j < type->member_count; j++)
             all[i].data_size += data_size(state, type->members[j].type);
-        if (!bd_map_put(&state->facts, type, NULL, &all[i]))
+        if (!bd_map_put(&state->facts, type, &all[i]))
             return false;
     }
     for (size_t i = 0; i < module->binding_count; i++)
