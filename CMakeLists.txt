@@ -1,5 +1,11 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(bindery VERSION 0.1.0 LANGUAGES C DESCRIPTION "Carries data from C to WebGPU shaders")
+
+if((CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16) OR
+   (CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 22))
+  message(FATAL_ERROR "Bindery is written in C23 and needs GCC 16 or Clang 22, but ${CMAKE_C_COMPILER} is "
+                      "version ${CMAKE_C_COMPILER_VERSION}. Set CC to a newer compiler, and use a new build folder.")
+endif()
 
 include(CMakeDependentOption)
 option(BINDERY_GPU "Build bindery::gpu, which needs WebGPU" ON)

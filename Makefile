@@ -28,8 +28,8 @@ all: deps
 	cmake --build $(BUILD) --parallel $(JOBS)
 
 prerequisites:
-	$(if $(call on_path,cmake),,$(error CMake is not installed; Bindery needs 3.21 or later))
-	$(if $(call on_path,$(CC)),,$(error No C compiler is installed as '$(CC)'; install gcc or clang, or set CC))
+	$(if $(call on_path,cmake),,$(error CMake is not installed; Bindery needs 4.4 or later))
+	$(if $(call on_path,$(CC)),,$(error No C compiler is installed as '$(CC)'; install GCC 16 or Clang 22, or set CC))
 	@:
 
 deps: prerequisites

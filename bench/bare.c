@@ -79,8 +79,7 @@ void bare_values_send(bench_run *run, const bare_values *values) {
     wgpuQueueWriteBuffer(run->queue, values->buffer, 0, values->memory, values->size);
 }
 
-static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *mapped, void *unused) {
-    (void)status, (void)message, (void)unused;
+static void on_mapped(WGPUMapAsyncStatus, WGPUStringView, void *mapped, void *) {
     *(bool *)mapped = true;
 }
 

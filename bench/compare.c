@@ -5,12 +5,13 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum {
-    ROUNDS = 7,
-    BURST_FRAMES = 8,   // Enough that filling and draining the queue is a small part of a burst.
-    OVERTIME = 6,       // A slow method sits out once it has used this many times its seconds.
-    CHECKED_TICK = 100, // Timed frames come after it, so what they leave behind cannot pass for it.
-};
+static constexpr int ROUNDS = 7;
+// Enough that filling and draining the queue is a small part of a burst.
+static constexpr int BURST_FRAMES = 8;
+// A slow method sits out once it has used this many times its seconds.
+static constexpr int OVERTIME = 6;
+// Timed frames come after it, so what they leave behind cannot pass for it.
+static constexpr int CHECKED_TICK = 100;
 
 typedef struct contender {
     const bench_method *method;
@@ -33,8 +34,7 @@ void *bench_allocate(size_t size) {
 }
 
 // A faulty frame would repeat its error thousands of times, and its timing means nothing.
-static void on_error(const bd_error *error, void *user) {
-    (void)user;
+static void on_error(const bd_error *error, void *) {
     fprintf(stderr, "%s: %s\n", bd_error_name(error->code), error->message);
     fflush(NULL);
     _Exit(1);

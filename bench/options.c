@@ -6,7 +6,7 @@
 
 enum { MAX_COUNT = 1000000, MAX_SECONDS = 3600 };
 
-static _Noreturn void refuse(const char *program, const char *fault, const char *text) {
+[[noreturn]] static void refuse(const char *program, const char *fault, const char *text) {
     fprintf(stderr, "%s: %s, not '%s'; see --help\n", program, fault, text);
     exit(2);
 }

@@ -10,7 +10,7 @@
 set(BINDERY_EXECUTABLE "" CACHE FILEPATH "A bindery program that runs on this machine, for cross-compiling")
 
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.21) # From here on, CMake itself fits a depfile's paths to each generator.
+cmake_policy(VERSION 4.4)
 
 function(bindery_add_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "EMIT;HEADER"

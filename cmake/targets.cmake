@@ -2,7 +2,7 @@
 
 function(bindery_target_defaults target)
   set_target_properties(${target} PROPERTIES
-    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
+    C_STANDARD 23 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
   if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
@@ -33,7 +33,7 @@ function(bindery_library name)
   set_target_properties(bindery_${name} PROPERTIES
     EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-  target_compile_features(bindery_${name} INTERFACE c_std_11)
+  target_compile_features(bindery_${name} INTERFACE c_std_11) # Generated C11 headers include these.
   target_include_directories(bindery_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_link_libraries(bindery_${name} PUBLIC ${arg_LINK} PRIVATE bindery_base ${arg_PRIVATE})
 

@@ -89,14 +89,12 @@ static bool start_empty(bench_run *run) {
     return true;
 }
 
-static void submit_empty(bench_run *run, uint32_t tick) {
-    (void)tick;
+static void submit_empty(bench_run *run, uint32_t) {
     for (uint32_t i = 0; i < count_of(run); i++)
         bd_frame_end(bd_frame_begin(run->gpu, NULL));
 }
 
-static void submit_empty_bare(bench_run *run, uint32_t tick) {
-    (void)tick;
+static void submit_empty_bare(bench_run *run, uint32_t) {
     for (uint32_t i = 0; i < count_of(run); i++)
         bare_submit(run, bare_begin(run));
 }

@@ -173,7 +173,7 @@ typedef struct reads {
         bd_readback handle;
         WGPUBuffer buffer;
         bool mapped;
-    } * pending;
+    } *pending;
 } reads;
 
 static void read_blocks(bench_run *run, uint32_t tick) {

@@ -99,7 +99,7 @@ static float pattern_at(lit_pattern pattern, float u, float v) {
 }
 
 bd_texture lit_pattern_create(bd_gpu *gpu, lit_pattern pattern) {
-    enum { SIDE = 128 };
+    constexpr int SIDE = 128;
     uint8_t texels[SIDE][SIDE];
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)

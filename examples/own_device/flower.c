@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { PETALS = 144 };
+static constexpr int PETALS = 144;
 
 flower flower_create(bd_gpu *gpu, WGPUTextureFormat format) {
     flower self = {.bindings = bd_pipeline_create(

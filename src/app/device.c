@@ -95,30 +95,25 @@ static bool deliver(mailbox *box, bd_gpu *gpu) {
     return true;
 }
 
-static void on_uncaptured_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message,
-                                void *box, void *unused) {
-    (void)device, (void)unused;
+static void on_uncaptured_error(const WGPUDevice *, WGPUErrorType type, WGPUStringView message, void *box,
+                                void *) {
     post(box, type == WGPUErrorType_OutOfMemory ? BD_ERROR_OUT_OF_MEMORY : BD_ERROR_WEBGPU,
          "WebGPU refused a call", message);
 }
 
-static void on_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message, void *box,
-                    void *unused) {
-    (void)device, (void)reason, (void)unused;
+static void on_lost(const WGPUDevice *, WGPUDeviceLostReason, WGPUStringView message, void *box, void *) {
     post(box, BD_ERROR_DEVICE_LOST, "the device was lost", message);
 }
 
-static void on_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter, WGPUStringView message,
-                       void *user, void *unused) {
-    (void)status, (void)unused;
+static void on_adapter(WGPURequestAdapterStatus, WGPUAdapter adapter, WGPUStringView message, void *user,
+                       void *) {
     answer *reply = user;
     *reply = (answer){.done = true, .adapter = adapter};
     bd_explain(&reply->why, "%.*s", VIEW(message));
 }
 
-static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *user,
-                      void *unused) {
-    (void)status, (void)unused;
+static void on_device(WGPURequestDeviceStatus, WGPUDevice device, WGPUStringView message, void *user,
+                      void *) {
     answer *reply = user;
     *reply = (answer){.done = true, .device = device};
     bd_explain(&reply->why, "%.*s", VIEW(message));

@@ -2,15 +2,13 @@
 
 #include "app/surface.h"
 
-#include <assert.h>
 #include <string.h>
 
 static_assert(BD_KEY_COUNT == GLFW_KEY_LAST + 1 && BD_KEY_END == GLFW_KEY_END && BD_KEY_F12 == GLFW_KEY_F12 &&
                   BD_KEY_RIGHT_SUPER == GLFW_KEY_RIGHT_SUPER && GLFW_MOUSE_BUTTON_LAST < GLFW_KEY_SPACE,
               "bd_key has GLFW's numbers, and the mouse's buttons fit below the first key");
 
-static void on_button(GLFWwindow *window, int code, int action, int modifiers) {
-    (void)modifiers;
+static void on_button(GLFWwindow *window, int code, int action, int) {
     if (code < 0 || code >= BD_KEY_COUNT)
         return;
     bd_events *events = glfwGetWindowUserPointer(window);
@@ -21,8 +19,7 @@ static void on_button(GLFWwindow *window, int code, int action, int modifiers) {
     button->repeated |= action != GLFW_RELEASE;
 }
 
-static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
-    (void)scancode;
+static void on_key(GLFWwindow *window, int key, int, int action, int modifiers) {
     on_button(window, key, action, modifiers);
 }
 

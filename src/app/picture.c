@@ -96,8 +96,7 @@ static void on_png_error(png_structp png, const char *message) {
     png_longjmp(png, 1);
 }
 
-static void on_png_warning(png_structp png, const char *message) {
-    (void)png, (void)message;
+static void on_png_warning(png_structp, const char *) {
 }
 
 // libpng's one-call reader applies the file's gamma, which would change normal maps and other data.

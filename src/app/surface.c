@@ -34,7 +34,7 @@ typedef uint32_t CGDirectDisplayID;
 #include <GLFW/glfw3native.h>
 
 // objc_msgSend must be called through the type of the method that it reaches.
-#define METHOD(Result, ...) ((Result(*)(__VA_ARGS__))objc_msgSend)
+#define METHOD(Result, ...) ((Result (*)(__VA_ARGS__))objc_msgSend)
 
 WGPUSurface bd_surface_create(WGPUInstance instance, GLFWwindow *window) {
     id view = glfwGetCocoaView(window);

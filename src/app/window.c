@@ -105,8 +105,10 @@ bool bd_window_choose_format(bd_window *window, const bd_app_desc *desc, const b
 // Events are taken in meanwhile, so that a window at a low rate still closes at once.
 static void await_turn(bd_window *window) {
     double now = bd_os_seconds();
-    for (; now < window->next_frame - 0.05 && !glfwWindowShouldClose(window->handle); now = bd_os_seconds())
+    while (now < window->next_frame - 0.05 && !glfwWindowShouldClose(window->handle)) {
         glfwWaitEventsTimeout(window->next_frame - 0.05 - now);
+        now = bd_os_seconds();
+    }
     bd_os_sleep(BD_MIN(window->next_frame - now, 0.05));
     window->next_frame = BD_MAX(window->next_frame, now) + window->interval;
     glfwPollEvents();

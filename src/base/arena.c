@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <stdckdint.h>
 #include <string.h>
 
 enum { SMALLEST_BLOCK = 4 << 10, LARGEST_BLOCK = 1 << 20 };
@@ -45,8 +46,9 @@ void *bd_arena_take_more(bd_arena *arena, size_t size) {
 }
 
 void *bd_arena_zeroed(bd_arena *arena, size_t count, size_t size) {
-    void *piece = count <= SIZE_MAX / size ? bd_arena_take(arena, count * size) : NULL;
-    return piece ? memset(piece, 0, count * size) : NULL;
+    size_t bytes;
+    void *piece = ckd_mul(&bytes, count, size) ? NULL : bd_arena_take(arena, bytes);
+    return piece ? memset(piece, 0, bytes) : NULL;
 }
 
 void *bd_arena_copy(bd_arena *arena, const void *data, size_t size) {

@@ -6,11 +6,7 @@
 
 #include <stdarg.h>
 
-#ifdef __GNUC__
 #define BD_PRINTF(format_index, first_index) __attribute__((format(__printf__, format_index, first_index)))
-#else
-#define BD_PRINTF(format_index, first_index)
-#endif
 
 // A growing string that always ends in NUL. All zero is an empty one, whose `data` is NULL. Once
 // memory runs out it stays `failed` and takes nothing more, so writers check once, at the end.

@@ -7,12 +7,9 @@ bd_compiler *bd_compiler_open(void) {
     return NULL;
 }
 
-bool bd_compiler_check(bd_compiler *compiler, const bd_module_desc *desc) {
-    (void)compiler;
-    (void)desc;
+bool bd_compiler_check(bd_compiler *, const bd_module_desc *) {
     return false;
 }
 
-void bd_compiler_close(bd_compiler *compiler) {
-    (void)compiler;
+void bd_compiler_close(bd_compiler *) {
 }

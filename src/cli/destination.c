@@ -40,7 +40,7 @@ static bool is_unchanged(const bd_cli_output *output) {
         return false;
     FILE *old = fopen(output->path, "rb"),
          *draft = output->file ? fopen(output->draft.path.data, "rb") : NULL;
-    bool same = old && (draft || !output->file);
+    bool same = old && (draft || text->drained == 0);
     char was[16 << 10], now[sizeof was];
     for (size_t at = 0, size; same && at < bd_text_length(text); at += size) {
         const bool drained = at < text->drained;

@@ -215,8 +215,7 @@ static bool start(bd_gpu *gpu, void *user) {
     return bd_staging_create(&self->staging, gpu, scene);
 }
 
-static void stop(bd_gpu *gpu, void *user) {
-    (void)gpu;
+static void stop(bd_gpu *, void *user) {
     bd_staging_destroy(&((viewer *)user)->staging);
 }
 

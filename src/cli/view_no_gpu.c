@@ -1,8 +1,6 @@
 #include "cli/cli.h"
 
-int bd_command_view(int argc, char **argv) {
-    (void)argc;
-    (void)argv;
+int bd_command_view(int, char **) {
     bd_cli_fail(NULL,
                 "view needs WebGPU, and this program was built without it; 'bindery export' makes a page "
                 "that runs the shader in a browser");

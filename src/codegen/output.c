@@ -8,8 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *resize_within_limit(void *user, void *block, size_t old_size, size_t new_size) {
-    (void)user;
+static void *resize_within_limit(void *, void *block, size_t old_size, size_t new_size) {
     const bd_allocator system = {0};
     return new_size > BD_OUTPUT_LIMIT ? NULL : bd_resize(&system, block, old_size, new_size);
 }

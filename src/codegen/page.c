@@ -3,12 +3,39 @@
 #include "base/memory.h"
 #include "codegen/output.h"
 
-#include "page_files.inc"
-
 #include <inttypes.h>
 #include <string.h>
 
 // ---- The page ----------------------------------------------------------------------------------
+
+static const struct {
+    const char *name;
+    const unsigned char *text;
+} page_files[] = {
+    // clang-format off
+    {"page.html", (const unsigned char[]){
+        #embed "page/page.html" suffix(, 0)
+    }},
+    {"page.css", (const unsigned char[]){
+        #embed "page/page.css" suffix(, 0)
+    }},
+    {"wgsl.js", (const unsigned char[]){
+        #embed "page/wgsl.js" suffix(, 0)
+    }},
+    {"values.js", (const unsigned char[]){
+        #embed "page/values.js" suffix(, 0)
+    }},
+    {"renderer.js", (const unsigned char[]){
+        #embed "page/renderer.js" suffix(, 0)
+    }},
+    {"panel.js", (const unsigned char[]){
+        #embed "page/panel.js" suffix(, 0)
+    }},
+    {"main.js", (const unsigned char[]){
+        #embed "page/main.js" suffix(, 0)
+    }},
+    // clang-format on
+};
 
 static void add_html_text(bd_text *out, const char *text) {
     for (; *text; text++) {

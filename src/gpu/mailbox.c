@@ -49,14 +49,12 @@ static void deliver(bd_mailbox *mailbox, bool yes, WGPUStringView message) {
         free(mailbox);
 }
 
-static void on_map(WGPUMapAsyncStatus status, WGPUStringView message, void *mailbox, void *unused) {
-    (void)unused;
+static void on_map(WGPUMapAsyncStatus status, WGPUStringView message, void *mailbox, void *) {
     deliver(mailbox, status == WGPUMapAsyncStatus_Success, message);
 }
 
 static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,
-                     void *mailbox, void *unused) {
-    (void)unused;
+                     void *mailbox, void *) {
     deliver(mailbox, status != WGPUPopErrorScopeStatus_Success || type == WGPUErrorType_NoError, message);
 }
 

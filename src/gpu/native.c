@@ -12,10 +12,8 @@
 #if __has_include(<webgpu/wgpu.h>)
 #include <webgpu/wgpu.h>
 #endif
-#elif defined(__has_include)
-#if __has_include(<wgpu.h>)
+#elif __has_include(<wgpu.h>)
 #include <wgpu.h>
-#endif
 #endif
 
 #ifdef WGPU_H_ // wgpu-native
@@ -87,13 +85,11 @@ uint64_t bd_native_submit(WGPUQueue queue, const WGPUCommandBuffer *commands, si
     return wgpuQueueSubmitForIndex(queue, count, commands);
 }
 
-void bd_native_pace(WGPUDevice device, WGPUInstance instance, uint64_t ticket) {
-    (void)instance;
+void bd_native_pace(WGPUDevice device, WGPUInstance, uint64_t ticket) {
     wgpuDevicePoll(device, ticket != 0, ticket ? &ticket : NULL);
 }
 
-bool bd_native_wait(WGPUDevice device, WGPUInstance instance) {
-    (void)instance;
+bool bd_native_wait(WGPUDevice device, WGPUInstance) {
     wgpuDevicePoll(device, true, NULL);
     return true;
 }
@@ -165,8 +161,7 @@ void bd_native_request_device(WGPUAdapter adapter, WGPUDeviceDescriptor descript
 
 #else // The standard header alone.
 
-bool bd_native_helpers_read_zeros(WGPUAdapter adapter) {
-    (void)adapter;
+bool bd_native_helpers_read_zeros(WGPUAdapter) {
     return false;
 }
 
@@ -179,12 +174,10 @@ bool bd_native_aborts(void) {
 }
 
 // Each thread has error scopes of its own.
-void bd_native_lock_scopes(WGPUDevice device) {
-    (void)device;
+void bd_native_lock_scopes(WGPUDevice) {
 }
 
-void bd_native_unlock_scopes(WGPUDevice device) {
-    (void)device;
+void bd_native_unlock_scopes(WGPUDevice) {
 }
 
 uint32_t bd_native_immediate_limit(WGPUDevice device) {
@@ -194,23 +187,20 @@ uint32_t bd_native_immediate_limit(WGPUDevice device) {
 }
 
 WGPUPipelineLayout bd_native_create_layout(WGPUDevice device, WGPUPipelineLayoutDescriptor descriptor,
-                                           WGPUShaderStage immediate_stages, uint32_t immediate_size) {
-    (void)immediate_stages;
+                                           WGPUShaderStage, uint32_t immediate_size) {
     descriptor.immediateSize = immediate_size;
     return wgpuDeviceCreatePipelineLayout(device, &descriptor);
 }
 
-void bd_native_set_immediates(WGPURenderPassEncoder render, WGPUComputePassEncoder compute,
-                              WGPUShaderStage stages, const void *data, uint32_t size) {
-    (void)stages;
+void bd_native_set_immediates(WGPURenderPassEncoder render, WGPUComputePassEncoder compute, WGPUShaderStage,
+                              const void *data, uint32_t size) {
     if (render)
         wgpuRenderPassEncoderSetImmediates(render, 0, data, size);
     else
         wgpuComputePassEncoderSetImmediates(compute, 0, data, size);
 }
 
-bool bd_native_has_multi_draw(WGPUDevice device) {
-    (void)device;
+bool bd_native_has_multi_draw(WGPUDevice) {
     return false;
 }
 
@@ -229,14 +219,12 @@ uint64_t bd_native_submit(WGPUQueue queue, const WGPUCommandBuffer *commands, si
     return 0;
 }
 
-void bd_native_pace(WGPUDevice device, WGPUInstance instance, uint64_t ticket) {
-    (void)device, (void)ticket;
+void bd_native_pace(WGPUDevice, WGPUInstance instance, uint64_t) {
     if (instance)
         wgpuInstanceProcessEvents(instance);
 }
 
-static void note_done(WGPUQueueWorkDoneStatus status, WGPUStringView message, void *done, void *unused) {
-    (void)status, (void)message, (void)unused;
+static void note_done(WGPUQueueWorkDoneStatus, WGPUStringView, void *done, void *) {
     *(bool *)done = true;
 }
 
@@ -254,8 +242,7 @@ bool bd_native_wait(WGPUDevice device, WGPUInstance instance) {
     return true;
 }
 
-double bd_native_tick_nanoseconds(WGPUQueue queue) {
-    (void)queue;
+double bd_native_tick_nanoseconds(WGPUQueue) {
     return 1;
 }
 
@@ -263,15 +250,12 @@ WGPUInstance bd_native_create_instance(void) {
     return wgpuCreateInstance(NULL);
 }
 
-WGPUAdapter bd_native_newest_software_adapter(WGPUInstance instance, WGPUAdapter adapter,
-                                              WGPUSurface surface) {
-    (void)instance, (void)surface;
+WGPUAdapter bd_native_newest_software_adapter(WGPUInstance, WGPUAdapter adapter, WGPUSurface) {
     return adapter;
 }
 
-void bd_native_request_device(WGPUAdapter adapter, WGPUDeviceDescriptor descriptor, WGPUFeatureName *features,
+void bd_native_request_device(WGPUAdapter adapter, WGPUDeviceDescriptor descriptor, WGPUFeatureName *,
                               bool immediates, WGPURequestDeviceCallbackInfo callback) {
-    (void)features;
     WGPULimits best = {0}, limits = *descriptor.requiredLimits;
     wgpuAdapterGetLimits(adapter, &best);
     if (immediates)

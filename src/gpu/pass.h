@@ -104,14 +104,7 @@ static inline bool bd_pass_is_encoding(const bd_pass_state *pass) {
 }
 
 static inline unsigned bd_lowest_bit(uint64_t bits) {
-#ifdef __GNUC__
     return (unsigned)__builtin_ctzll(bits);
-#else
-    unsigned index = 0;
-    while (!(bits >> index & 1))
-        index++;
-    return index;
-#endif
 }
 
 // ---- pass.c ------------------------------------------------------------------------------------

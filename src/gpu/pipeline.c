@@ -1,6 +1,7 @@
 // A pipeline's handle: a copy of its descriptor, kept so that it can be built again from new source.
 #include "gpu/device.h"
 
+#include <stdckdint.h>
 #include <string.h>
 
 // Copies into the pipeline's arena, and remembers a failure so that the caller checks once.
@@ -13,7 +14,8 @@ static void *copy_items(copy_job *job, const void *items, size_t count, size_t s
     job->no_pointer |= count > 0 && !items;
     if (count == 0 || !items)
         return NULL;
-    void *copy = count <= SIZE_MAX / size ? bd_arena_copy(job->arena, items, count * size) : NULL;
+    size_t bytes;
+    void *copy = ckd_mul(&bytes, count, size) ? NULL : bd_arena_copy(job->arena, items, bytes);
     job->no_memory |= !copy;
     return copy;
 }

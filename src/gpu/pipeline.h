@@ -80,7 +80,7 @@ typedef struct bd_batcher {
     struct bd_candidate {
         bd_lane *lane;
         uint64_t changes;
-    } * candidates;
+    } *candidates;
     size_t candidate_count;
     uint64_t draws;
     uint64_t frame_number, pass; // Of its last draw.

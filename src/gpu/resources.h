@@ -162,7 +162,7 @@ typedef struct bd_queries_object {
     uint32_t count;
     struct bd_query_write {
         uint64_t pass, submission; // The last that wrote the query; 0 if none has.
-    } * writes;
+    } *writes;
 } bd_queries_object;
 
 // Checks that `count` queries from `first` can be written by the open pass, and notes that they are.

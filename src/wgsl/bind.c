@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static _Noreturn void fail_undeclared(bd_front *front, const bd_declaration *user, uint32_t token) {
+[[noreturn]] static void fail_undeclared(bd_front *front, const bd_declaration *user, uint32_t token) {
     if (bd_symbol_role(front->tokens.items[token].value) == BD_ROLE_RESERVED)
         bd_fail(front, token, "'%.*s' is a reserved word of WGSL, and means nothing", BD_SPELL(front, token));
     bd_nearest nearest = {.wanted = bd_token_text(front, token), .wanted_size = bd_token_size(front, token)};
@@ -63,8 +63,8 @@ static uint32_t bind_uses(bd_front *front, uint32_t index, uint32_t need_count) 
     return user->needs.end = need_count;
 }
 
-static _Noreturn void fail_cycle(bd_front *front, const bd_declaration *again,
-                                 const bd_declaration *through) {
+[[noreturn]] static void fail_cycle(bd_front *front, const bd_declaration *again,
+                                    const bd_declaration *through) {
     const bool calls = again->kind == BD_DECLARATION_FUNCTION && through->kind == BD_DECLARATION_FUNCTION;
     const char *fault = calls ? "calls itself" : "is defined by itself",
                *mend = calls ? "WGSL has no recursion, so use a loop" : "break the cycle";

@@ -40,7 +40,7 @@ typedef struct builtin {
 
 static const builtin *find_builtin(uint32_t word);
 
-static _Noreturn void fail_arguments(const call *self) {
+[[noreturn]] static void fail_arguments(const call *self) {
     bd_fail(self->front, self->token, "%s does not take arguments of these types; convert them",
             bd_words[self->word].text);
 }

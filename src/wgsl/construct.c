@@ -9,7 +9,7 @@ typedef struct call {
     uint32_t count;
 } call;
 
-static _Noreturn void fail_arguments(bd_front *front, const call *self, const char *type_name) {
+[[noreturn]] static void fail_arguments(bd_front *front, const call *self, const char *type_name) {
     bd_fail(front, self->token, "%s cannot be made from these %u arguments; give one for each of its parts",
             type_name, (unsigned)self->count);
 }

@@ -16,7 +16,7 @@ typedef struct formula {
 
 // ---- Names -------------------------------------------------------------------------------------
 
-static _Noreturn void fail_unknown(bd_front *front, const bd_module *module, uint32_t token) {
+[[noreturn]] static void fail_unknown(bd_front *front, const bd_module *module, uint32_t token) {
     bd_nearest nearest = {.wanted = bd_token_text(front, token), .wanted_size = bd_token_size(front, token)};
     for (size_t i = 0; module && i < module->constant_count; i++)
         if (bd_is_numeric(module->constants[i].type))

@@ -94,8 +94,8 @@ bd_front *bd_front_create(const bd_allocator *allocator, size_t expected_source_
 void bd_front_set_source(bd_front *front, const char *text, size_t size);
 void bd_front_copy_source(bd_front *front, bd_text *draft);
 
-_Noreturn void bd_fail_memory(bd_front *front);
-_Noreturn void bd_fail_budget(bd_front *front);
+[[noreturn]] void bd_fail_memory(bd_front *front);
+[[noreturn]] void bd_fail_budget(bd_front *front);
 
 static inline void bd_spend_bytes(bd_front *front, size_t size) {
     if (size > front->bytes_left)
@@ -178,9 +178,9 @@ bd_spot bd_spot_at(const bd_front *front, bd_cursor *cursor, uint32_t offset);
 bool bd_diagnose(bd_arena *arena, bd_diagnostic *diagnostic, bd_severity severity, bd_spot spot,
                  const char *format, va_list arguments) BD_PRINTF(5, 0);
 
-_Noreturn void bd_fail_spot(bd_front *front, bd_spot spot, const char *format, ...) BD_PRINTF(3, 4);
-_Noreturn void bd_fail_offset(bd_front *front, size_t offset, const char *format, ...) BD_PRINTF(3, 4);
-_Noreturn void bd_fail(bd_front *front, uint32_t token, const char *format, ...) BD_PRINTF(3, 4);
+[[noreturn]] void bd_fail_spot(bd_front *front, bd_spot spot, const char *format, ...) BD_PRINTF(3, 4);
+[[noreturn]] void bd_fail_offset(bd_front *front, size_t offset, const char *format, ...) BD_PRINTF(3, 4);
+[[noreturn]] void bd_fail(bd_front *front, uint32_t token, const char *format, ...) BD_PRINTF(3, 4);
 void bd_warn(bd_front *front, uint32_t token, const char *format, ...) BD_PRINTF(3, 4);
 
 // ---- The steps ---------------------------------------------------------------------------------

@@ -1,4 +1,4 @@
-// IEEE 754 binary16, which C11 has no type for.
+// IEEE 754 binary16, which ISO C has no type for.
 #ifndef BD_WGSL_HALF_H
 #define BD_WGSL_HALF_H
 

@@ -9,7 +9,7 @@
 #define BD_VECTOR_SIZE(scalar_size, rows) ((scalar_size) * (rows))
 #define BD_VECTOR_ALIGN(scalar_size, rows) ((scalar_size) * ((rows) == 3 ? 4 : (rows)))
 // A matrix is laid out like an array of its columns.
-#define BD_MATRIX_SIZE(scalar_size, columns, rows) ((columns)*BD_VECTOR_ALIGN(scalar_size, rows))
+#define BD_MATRIX_SIZE(scalar_size, columns, rows) ((columns) * BD_VECTOR_ALIGN(scalar_size, rows))
 
 // roundUp(align, value), where `align` is a power of two.
 static inline uint64_t bd_align_up(uint64_t value, uint32_t align) {

@@ -39,7 +39,7 @@ static const attribute_rule *find_rule(uint32_t word) {
     return NULL;
 }
 
-static _Noreturn void fail_unknown(bd_front *front, uint32_t token) {
+[[noreturn]] static void fail_unknown(bd_front *front, uint32_t token) {
     bd_nearest nearest = {.wanted = bd_token_text(front, token), .wanted_size = bd_token_size(front, token)};
     for (size_t i = 0; i < BD_COUNT(rules); i++)
         bd_nearest_offer(&nearest, bd_words[rules[i].word].text);

@@ -34,7 +34,7 @@ typedef enum bd_site {
     BD_SITE_OTHER = 64,
 } bd_site;
 
-_Noreturn void bd_fail_expected(bd_parser *parser, const char *what);
+[[noreturn]] void bd_fail_expected(bd_parser *parser, const char *what);
 
 static inline uint32_t bd_here(const bd_parser *parser) {
     return (uint32_t)(parser->next - parser->tokens);

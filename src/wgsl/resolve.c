@@ -267,7 +267,7 @@ static void check_call(bd_front *front, bd_declaration *caller, const bd_use *us
     caller->synchronizes = BD_MAX(caller->synchronizes, callee->synchronizes);
 }
 
-static _Noreturn void fail_member(bd_front *front, const bd_type *type, uint32_t token) {
+[[noreturn]] static void fail_member(bd_front *front, const bd_type *type, uint32_t token) {
     bd_nearest nearest = {.wanted = bd_token_text(front, token), .wanted_size = bd_token_size(front, token)};
     for (size_t i = 0; i < type->member_count; i++)
         bd_nearest_offer(&nearest, type->members[i].name);

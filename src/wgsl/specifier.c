@@ -14,8 +14,8 @@ static void require_count(bd_front *front, const specifier *self, uint32_t fewes
         bd_fail(front, self->token, "wrong number of template arguments; write %s%s", self->word->text, form);
 }
 
-static _Noreturn void fail_argument(bd_front *front, const specifier *self, const bd_type *type,
-                                    const char *allowed) {
+[[noreturn]] static void fail_argument(bd_front *front, const specifier *self, const bd_type *type,
+                                       const char *allowed) {
     bd_fail(front, self->arguments[0].token, "%s cannot hold %s; it takes %s", self->word->text, type->name,
             allowed);
 }

@@ -28,7 +28,7 @@
                                      : 0)
 #define WIDTH(s) ((s) == BD_SCALAR_F16 ? 2 : 4)
 #define NUMERIC(s, columns, rows, spelling, bytes, ...)                                       \
-    [(s)-1][(columns)-1][(rows)-1] = {                                                        \
+    [(s) - 1][(columns) - 1][(rows) - 1] = {                                                  \
         .type = {.name = spelling,                                                            \
                  .scalar = (s),                                                               \
                  .size = (bytes),                                                             \
@@ -44,11 +44,11 @@
         .depth = ((rows) > 1) + ((columns) > 1)}
 #define VECTOR(s, rows, suffix)                                                                     \
     NUMERIC(s, 1, rows, "vec" #rows suffix, BD_VECTOR_SIZE(WIDTH(s), rows), .kind = BD_TYPE_VECTOR, \
-            .element = &numeric_types[(s)-1][0][0].type, .count = (rows), .stride = WIDTH(s))
-#define MATRIX(s, columns, rows, suffix)                                                                    \
-    NUMERIC(s, columns, rows, "mat" #columns "x" #rows suffix, BD_MATRIX_SIZE(WIDTH(s), columns, rows),     \
-            .kind = BD_TYPE_MATRIX, .element = &numeric_types[(s)-1][0][(rows)-1].type, .count = (columns), \
-            .stride = BD_VECTOR_ALIGN(WIDTH(s), rows))
+            .element = &numeric_types[(s) - 1][0][0].type, .count = (rows), .stride = WIDTH(s))
+#define MATRIX(s, columns, rows, suffix)                                                                \
+    NUMERIC(s, columns, rows, "mat" #columns "x" #rows suffix, BD_MATRIX_SIZE(WIDTH(s), columns, rows), \
+            .kind = BD_TYPE_MATRIX, .element = &numeric_types[(s) - 1][0][(rows) - 1].type,             \
+            .count = (columns), .stride = BD_VECTOR_ALIGN(WIDTH(s), rows))
 #define VECTORS(s, spelling, suffix)                                                    \
     NUMERIC(s, 1, 1, spelling, WIDTH(s), .kind = BD_TYPE_SCALAR), VECTOR(s, 2, suffix), \
         VECTOR(s, 3, suffix), VECTOR(s, 4, suffix)

@@ -57,9 +57,9 @@ static void mend_punctuation(bd_editor *editor) {
 // ---- Constants that it cannot evaluate ---------------------------------------------------------
 
 static void write_scalar(bd_text *out, bd_scalar scalar, bd_number number) {
-    static const char *const suffixes[] = {
-        [BD_SCALAR_I32] = "i", [BD_SCALAR_U32] = "u",         [BD_SCALAR_F32] = "f",
-        [BD_SCALAR_F16] = "h", [BD_SCALAR_ABSTRACT_INT] = "", [BD_SCALAR_ABSTRACT_FLOAT] = ""};
+    static const char *const suffixes[] = {[BD_SCALAR_I32] = "i",         [BD_SCALAR_U32] = "u",
+                                           [BD_SCALAR_F32] = "f",         [BD_SCALAR_F16] = "h",
+                                           [BD_SCALAR_ABSTRACT_INT] = "", [BD_SCALAR_ABSTRACT_FLOAT] = ""};
     if (scalar == BD_SCALAR_BOOL) {
         bd_text_add(out, number.integer ? "true" : "false");
     } else if (bd_is_real(scalar)) {

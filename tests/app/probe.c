@@ -19,8 +19,7 @@ static bool does(const probe *state, const char *deed) {
     return strcmp(state->deed, deed) == 0;
 }
 
-static bool take_word(const char *value, void *user, bd_message *why) {
-    (void)user;
+static bool take_word(const char *value, void *, bd_message *why) {
     snprintf(why->text, sizeof why->text, "the word is empty");
     return *value && printf("word %s\n", value) > 0;
 }
@@ -86,8 +85,7 @@ static void draw(bd_frame *frame, const bd_input *input, void *user) {
         misbehave(state, frame);
 }
 
-static void stop(bd_gpu *gpu, void *user) {
-    (void)user;
+static void stop(bd_gpu *gpu, void *) {
     printf("stop errors=%" PRIu64 "\n", bd_gpu_error_count(gpu));
 }
 

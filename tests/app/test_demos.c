@@ -59,18 +59,15 @@ static void expect_pictures(const char *program, const char *flag, formula *shap
     }
 }
 
-static void the_triangle_moves(void **state) {
-    (void)state;
+static void the_triangle_moves(void **) {
     expect_pictures(triangle, "--headless", triangle_at, 1);
 }
 
-static void the_triangle_changes_colour_when_asked(void **state) {
-    (void)state;
+static void the_triangle_changes_colour_when_asked(void **) {
     expect_pictures(triangle, "--cycle", cycling_triangle_at, 1);
 }
 
-static void the_quad_pulses_at_its_speed(void **state) {
-    (void)state;
+static void the_quad_pulses_at_its_speed(void **) {
     expect_pictures(quad, "--headless", quad_at, 1);
     expect_pictures(quad, "--speed=2.5", quad_at, 2.5);
 }
@@ -83,8 +80,7 @@ static void await_still_quad(const char *window, uint32_t width) {
     }
 }
 
-static void in_a_window_the_arrow_keys_stop_the_quad_and_it_follows_a_resize(void **state) {
-    (void)state;
+static void in_a_window_the_arrow_keys_stop_the_quad_and_it_follows_a_resize(void **) {
     bd_test_need_display();
     bd_test_process *process = bd_test_start(
         &(bd_test_command){.arguments = BD_LIST(quad, "--size=160x120", "--speed=0.5", "--time=2")});
@@ -97,8 +93,7 @@ static void in_a_window_the_arrow_keys_stop_the_quad_and_it_follows_a_resize(voi
     assert_int_equal(bd_test_finish(process).status, 0);
 }
 
-static void a_picture_can_go_to_standard_output(void **state) {
-    (void)state;
+static void a_picture_can_go_to_standard_output(void **) {
     const char *path = bd_test_format("%s/out.png", bd_test_folder());
     BD_SUCCEED(triangle, "-o", path);
     size_t size;
@@ -115,8 +110,7 @@ static long peak_after(const char *frames) {
         .peak_kilobytes;
 }
 
-static void memory_is_flat_over_twenty_thousand_frames(void **state) {
-    (void)state;
+static void memory_is_flat_over_twenty_thousand_frames(void **) {
     const long short_run = peak_after("500");
     assert_true(peak_after("20000") < short_run + 4000);
 }

@@ -11,8 +11,7 @@ static WGPULimits limits_of(const bd_device_desc *desc) {
     return limits;
 }
 
-static void limits_are_the_defaults_unless_asked_for(void **state) {
-    (void)state;
+static void limits_are_the_defaults_unless_asked_for(void **) {
     const WGPULimits defaults = limits_of(NULL);
     assert_int_equal(defaults.maxBindGroups, 4);
     assert_int_equal(defaults.minUniformBufferOffsetAlignment, 256);
@@ -23,8 +22,7 @@ static void limits_are_the_defaults_unless_asked_for(void **state) {
                 defaults.maxTextureDimension2D);
 }
 
-static void features_are_those_bindery_uses_and_those_asked_for(void **state) {
-    (void)state;
+static void features_are_those_bindery_uses_and_those_asked_for(void **) {
     bd_device *device = bd_device_open(NULL);
     assert_true(wgpuDeviceHasFeature(device->device, WGPUFeatureName_IndirectFirstInstance));
     assert_false(wgpuDeviceHasFeature(device->device, WGPUFeatureName_Float32Filterable));
@@ -43,8 +41,7 @@ static void features_are_those_bindery_uses_and_those_asked_for(void **state) {
     bd_device_close(device);
 }
 
-static void a_missing_feature_or_limit_is_named(void **state) {
-    (void)state;
+static void a_missing_feature_or_limit_is_named(void **) {
     heard last = {0};
     const WGPUFeatureName absent = WGPUFeatureName_Float32Blendable; // wgpu-native 27 never offers it.
     assert_null(bd_device_open(
@@ -57,8 +54,7 @@ static void a_missing_feature_or_limit_is_named(void **state) {
     expect_heard(&last, BD_ERROR_BAD_ARGUMENT, "features is NULL");
 }
 
-static void *allocate_while_allowed(void *user, void *block, size_t old_size, size_t new_size) {
-    (void)old_size;
+static void *allocate_while_allowed(void *user, void *block, size_t, size_t new_size) {
     int *allowed = user;
     if (new_size == 0) {
         free(block);
@@ -67,8 +63,7 @@ static void *allocate_while_allowed(void *user, void *block, size_t old_size, si
     return (*allowed)-- > 0 ? realloc(block, new_size) : NULL;
 }
 
-static void running_out_of_memory_while_opening_is_an_error(void **state) {
-    (void)state;
+static void running_out_of_memory_while_opening_is_an_error(void **) {
     for (int budget = 0; budget < 3; budget++) {
         heard last = {0};
         int allowed = budget;
@@ -78,8 +73,7 @@ static void running_out_of_memory_while_opening_is_an_error(void **state) {
     }
 }
 
-static void an_uncaptured_error_waits_for_the_check(void **state) {
-    (void)state;
+static void an_uncaptured_error_waits_for_the_check(void **) {
     heard last = {0};
     bd_device *device = bd_device_open(&(bd_device_desc){.on_error = hear, .user = &last});
     wgpuBufferRelease(wgpuDeviceCreateBuffer(device->device, &(WGPUBufferDescriptor){.size = 4}));
@@ -91,8 +85,7 @@ static void an_uncaptured_error_waits_for_the_check(void **state) {
     bd_device_close(device);
 }
 
-static void without_a_driver_there_is_no_adapter_and_no_opengl(void **state) {
-    (void)state;
+static void without_a_driver_there_is_no_adapter_and_no_opengl(void **) {
     const char *folder = bd_test_folder();
     const char *path = bd_test_write(folder, "out.png", "earlier");
     const char *drivers = bd_test_format("VK_DRIVER_FILES=%s/absent.json", folder);
@@ -102,8 +95,7 @@ static void without_a_driver_there_is_no_adapter_and_no_opengl(void **state) {
     assert_string_equal(bd_test_read(path, NULL), "earlier");
 }
 
-static void with_no_system_driver_the_installed_lavapipe_is_found_and_announced_once(void **state) {
-    (void)state;
+static void with_no_system_driver_the_installed_lavapipe_is_found_and_announced_once(void **) {
     const char *empty = bd_test_format("XDG_DATA_DIRS=%s", bd_test_folder());
     const bd_test_outcome outcome = bd_test_succeed(
         &(bd_test_command){BD_LIST(probe, "draw", "--headless", "--frames", "3"),

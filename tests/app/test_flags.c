@@ -1,15 +1,13 @@
 #include "app/probe.h"
 
-static void a_programs_own_flags_and_arguments_reach_it(void **state) {
-    (void)state;
+static void a_programs_own_flags_and_arguments_reach_it(void **) {
     const bd_test_outcome outcome = BD_SUCCEED(probe, "--word", "a=b", "--number", "-2.5", "--word=c",
                                                "--headless", "--", "quit-in-prepare");
     assert_string_equal(outcome.out,
                         "word a=b\nword c\nprepare quit-in-prepare number=-2.5 headless=1 device=0\n");
 }
 
-static void help_lists_every_flag_and_needs_no_argument(void **state) {
-    (void)state;
+static void help_lists_every_flag_and_needs_no_argument(void **) {
     const char *help = BD_SUCCEED(probe, "--help").out;
     assert_contains(help, "Usage: app_probe DEED [FLAGS]\n\nTests the app layer.\n");
     for (const char *const *flag = BD_LIST("--at N", "The frame to do it in", "--headless", "--size WxH",
@@ -19,8 +17,7 @@ static void help_lists_every_flag_and_needs_no_argument(void **state) {
     assert_string_equal(BD_SUCCEED(probe, "-h").out, help);
 }
 
-static void bad_usage_names_the_cause_and_runs_nothing(void **state) {
-    (void)state;
+static void bad_usage_names_the_cause_and_runs_nothing(void **) {
     static const char *const cases[][2] = {
         {"--frame=2", "unknown flag '--frame'; did you mean '--frames'?"},
         {"--unheard-of", "unknown flag '--unheard-of'\n"},
@@ -47,12 +44,10 @@ static void bad_usage_names_the_cause_and_runs_nothing(void **state) {
     expect_failure(BD_RUN(probe), 2, "app_probe: missing DEED\nTry 'app_probe --help'.");
 }
 
-static void draw_nothing(bd_frame *frame, const bd_input *input, void *user) {
-    (void)frame, (void)input, (void)user;
+static void draw_nothing(bd_frame *, const bd_input *, void *) {
 }
 
-static void a_faulty_descriptor_is_an_error(void **state) {
-    (void)state;
+static void a_faulty_descriptor_is_an_error(void **) {
     heard last = {0};
     bd_app_desc desc = {.device = {.on_error = hear, .user = &last}};
     assert_int_equal(bd_app_run(&desc), 1);

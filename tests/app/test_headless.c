@@ -6,8 +6,7 @@ static const char *new_path(void) {
     return bd_test_format("%s/out.png", bd_test_folder());
 }
 
-static void callbacks_come_in_order_and_time_is_exact(void **state) {
-    (void)state;
+static void callbacks_come_in_order_and_time_is_exact(void **) {
     assert_string_equal(
         BD_SUCCEED(probe, "draw", "--headless", "--log", "--frames", "3", "--time", "10", "--fps", "4").out,
         "prepare draw number=0 headless=1 device=0\n"
@@ -22,8 +21,7 @@ static void callbacks_come_in_order_and_time_is_exact(void **state) {
     assert_contains(defaults, bd_test_format("frame 0 time 0 delta %.17g\n", 1.0 / 60));
 }
 
-static void a_png_holds_the_last_frame_and_is_opaque(void **state) {
-    (void)state;
+static void a_png_holds_the_last_frame_and_is_opaque(void **) {
     const char *path = bd_test_format("%s/100%% caf\xc3\xa9.PNG", bd_test_folder());
     BD_SUCCEED(probe, "draw", "--frames", "5", "--size", "67x3", "-o", path);
     expect_probe_frame(path, 4);
@@ -33,16 +31,14 @@ static void a_png_holds_the_last_frame_and_is_opaque(void **state) {
     assert_int_equal(image.pixels[3], 255);
 }
 
-static void an_srgb_target_is_there_for_the_asking(void **state) {
-    (void)state;
+static void an_srgb_target_is_there_for_the_asking(void **) {
     const char *path = new_path();
     BD_SUCCEED(probe, "draw-srgb", "-o", path);
     const bd_test_image image = bd_test_read_png(path);
     assert_pixel(&image, 0, 0, 0, 149, 255);
 }
 
-static void quitting_keeps_that_frame_and_a_screenshot_its_own(void **state) {
-    (void)state;
+static void quitting_keeps_that_frame_and_a_screenshot_its_own(void **) {
     const char *path = new_path(), *shot = new_path();
     BD_SUCCEED(probe, "quit", "--at", "2", "--frames", "9", "-o", path);
     expect_probe_frame(path, 2);
@@ -51,8 +47,7 @@ static void quitting_keeps_that_frame_and_a_screenshot_its_own(void **state) {
     expect_probe_frame(path, 3);
 }
 
-static void a_failed_run_says_why_and_leaves_the_earlier_output(void **state) {
-    (void)state;
+static void a_failed_run_says_why_and_leaves_the_earlier_output(void **) {
     static const struct {
         const char *deed, *flag;
         int status;
@@ -77,23 +72,20 @@ static void a_failed_run_says_why_and_leaves_the_earlier_output(void **state) {
     }
 }
 
-static void the_frame_after_a_mistake_is_drawn(void **state) {
-    (void)state;
+static void the_frame_after_a_mistake_is_drawn(void **) {
     const char *path = new_path();
     expect_failure(BD_RUN(probe, "leave-a-pass-open", "--frames", "2", "-o", path), 1, "PASS_OPEN");
     expect_probe_frame(path, 1);
 }
 
-static void an_unwritable_output_is_found_before_anything_is_drawn(void **state) {
-    (void)state;
+static void an_unwritable_output_is_found_before_anything_is_drawn(void **) {
     const bd_test_outcome outcome =
         BD_RUN(probe, "draw", "-o", bd_test_format("%s/absent/out.png", bd_test_folder()));
     expect_failure(outcome, 1, "absent/out.png': No such file or directory");
     assert_int_equal(count_in(outcome.out, "start"), 0);
 }
 
-static void without_a_display_a_window_is_refused_with_the_mend(void **state) {
-    (void)state;
+static void without_a_display_a_window_is_refused_with_the_mend(void **) {
     const char *runtime = bd_test_format("XDG_RUNTIME_DIR=%s", bd_test_folder());
     const bd_test_outcome outcome = bd_test_run(&(bd_test_command){
         BD_LIST(probe, "draw"), .environment = BD_LIST("DISPLAY", "WAYLAND_DISPLAY", runtime)});
@@ -105,8 +97,7 @@ typedef struct tally {
     size_t allocations, at_warm, at_end;
 } tally;
 
-static void *count_allocation(void *user, void *block, size_t old_size, size_t new_size) {
-    (void)old_size;
+static void *count_allocation(void *user, void *block, size_t, size_t new_size) {
     if (new_size == 0) {
         free(block);
         return NULL;
@@ -121,8 +112,7 @@ static void note_allocations(bd_frame *frame, const bd_input *input, void *user)
     *(input->frame <= 50 ? &counts->at_warm : &counts->at_end) = counts->allocations;
 }
 
-static void a_steady_frame_allocates_nothing(void **state) {
-    (void)state;
+static void a_steady_frame_allocates_nothing(void **) {
     tally counts = {0};
     char *const argv[] = {(char[]){"steady"}, (char[]){"--headless"}, (char[]){"--frames=500"}};
     assert_int_equal(bd_app_run(&(bd_app_desc){.width = 8,

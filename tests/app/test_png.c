@@ -7,14 +7,12 @@
 static heard last;
 static bd_device *device;
 
-static int open_device(void **state) {
-    (void)state;
+static int open_device(void **) {
     device = bd_device_open(&(bd_device_desc){.on_error = hear, .user = &last});
     return device ? 0 : 1;
 }
 
-static int close_device(void **state) {
-    (void)state;
+static int close_device(void **) {
     bd_device_close(device);
     return 0;
 }
@@ -33,8 +31,7 @@ static void expect_texels(const char *path, const uint8_t expected[8]) {
     assert_memory_equal(texels, expected, sizeof texels);
 }
 
-static void every_kind_of_png_loads_with_its_stored_values(void **state) {
-    (void)state;
+static void every_kind_of_png_loads_with_its_stored_values(void **) {
     const uint8_t rgba[] = {1, 2, 3, 4, 250, 128, 0, 255};
     expect_texels(write_png((png_image){.width = 2, .height = 1, .format = PNG_FORMAT_RGBA}, rgba, NULL),
                   rgba);
@@ -53,8 +50,7 @@ static void every_kind_of_png_loads_with_its_stored_values(void **state) {
                   (uint8_t[]){64, 64, 64, 255, 128, 128, 128, 255});
 }
 
-static void mip_levels_average_in_linear_light_when_srgb(void **state) {
-    (void)state;
+static void mip_levels_average_in_linear_light_when_srgb(void **) {
     const char *path = write_png((png_image){.width = 2, .height = 2, .format = PNG_FORMAT_GRAY},
                                  (uint8_t[]){0, 255, 255, 0}, NULL);
     for (int srgb = 0; srgb < 2; srgb++) {
@@ -68,8 +64,7 @@ static void mip_levels_average_in_linear_light_when_srgb(void **state) {
     }
 }
 
-static void a_file_that_cannot_be_loaded_is_named_with_the_cause(void **state) {
-    (void)state;
+static void a_file_that_cannot_be_loaded_is_named_with_the_cause(void **) {
     const char *folder = bd_test_folder();
     assert_int_equal(
         bd_texture_load_png(device->gpu, &(bd_png_desc){.path = bd_test_format("%s/absent.png", folder)}).id,
@@ -97,8 +92,7 @@ static void a_file_that_cannot_be_loaded_is_named_with_the_cause(void **state) {
     expect_heard(&last, BD_ERROR_FILE, "it is not a whole PNG file");
 }
 
-static void a_texture_is_saved_with_its_alpha_in_either_channel_order(void **state) {
-    (void)state;
+static void a_texture_is_saved_with_its_alpha_in_either_channel_order(void **) {
     const char *path = bd_test_format("%s/out.png", bd_test_folder());
     const uint8_t stored[] = {10, 20, 30, 40};
     bd_texture_desc desc = {.width = 1, .data = stored, .data_size = 4};

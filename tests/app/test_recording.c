@@ -1,7 +1,6 @@
 #include "app/probe.h"
 
-static void a_pattern_numbers_every_frame(void **state) {
-    (void)state;
+static void a_pattern_numbers_every_frame(void **) {
     const char *folder = bd_test_folder();
     BD_SUCCEED(probe, "draw", "--frames", "11", "-o", bd_test_format("%s/%%s %%03d%%n.png", folder));
     assert_int_equal(bd_test_count_files(folder), 11);
@@ -9,8 +8,7 @@ static void a_pattern_numbers_every_frame(void **state) {
         expect_probe_frame(bd_test_format("%s/%%s %03d%%n.png", folder, frame), frame);
 }
 
-static void a_frame_that_cannot_be_written_ends_the_run(void **state) {
-    (void)state;
+static void a_frame_that_cannot_be_written_ends_the_run(void **) {
     const char *folder = bd_test_folder();
     BD_SUCCEED("mkdir", bd_test_format("%s/2.png", folder));
     expect_failure(BD_RUN(probe, "draw", "--frames", "1000", "-o", bd_test_format("%s/%%d.png", folder)), 1,
@@ -18,8 +16,7 @@ static void a_frame_that_cannot_be_written_ends_the_run(void **state) {
     assert_true(bd_test_count_files(folder) < 10);
 }
 
-static void each_kind_of_video_holds_every_frame_in_order(void **state) {
-    (void)state;
+static void each_kind_of_video_holds_every_frame_in_order(void **) {
     bd_test_need("ffmpeg");
     for (const char *const *extension = BD_LIST("mp4", "webm", "gif"); *extension; extension++) {
         // A name that a shell, or ffmpeg itself, would take for something else.
@@ -40,8 +37,7 @@ static void each_kind_of_video_holds_every_frame_in_order(void **state) {
     }
 }
 
-static void a_missing_or_failing_ffmpeg_is_named_and_the_earlier_video_stays(void **state) {
-    (void)state;
+static void a_missing_or_failing_ffmpeg_is_named_and_the_earlier_video_stays(void **) {
     const char *folder = bd_test_folder(), *programs = bd_test_folder();
     const char *path = bd_test_write(folder, "out.mp4", "earlier");
     const bd_test_command record = {BD_LIST(probe, "draw", "--frames", "100", "-o", path),
@@ -54,8 +50,7 @@ static void a_missing_or_failing_ffmpeg_is_named_and_the_earlier_video_stays(voi
     assert_int_equal(bd_test_count_files(folder), 1);
 }
 
-static void a_run_with_errors_leaves_the_earlier_video(void **state) {
-    (void)state;
+static void a_run_with_errors_leaves_the_earlier_video(void **) {
     bd_test_need("ffmpeg");
     const char *folder = bd_test_folder();
     const char *path = bd_test_write(folder, "out.gif", "earlier");
@@ -66,8 +61,7 @@ static void a_run_with_errors_leaves_the_earlier_video(void **state) {
     assert_int_equal(bd_test_count_files(folder), 1);
 }
 
-static void progress_shows_on_a_terminal_and_nowhere_else(void **state) {
-    (void)state;
+static void progress_shows_on_a_terminal_and_nowhere_else(void **) {
     bd_test_need("script");
     const char *folder = bd_test_folder();
     const bd_test_outcome plain = bd_test_succeed(
@@ -87,8 +81,7 @@ static long peak_while_recording(const char *frames) {
         .peak_kilobytes;
 }
 
-static void memory_is_flat_while_recording(void **state) {
-    (void)state;
+static void memory_is_flat_while_recording(void **) {
     bd_test_need("ffmpeg");
     const long short_run = peak_while_recording("200");
     assert_true(peak_while_recording("3000") < short_run + 6000); // The extra frames are 11 MB.

@@ -9,8 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void a_replaced_file_keeps_its_permissions(void **state) {
-    (void)state;
+static void a_replaced_file_keeps_its_permissions(void **) {
     const char *folder = bd_test_folder();
     const char *path = bd_test_write(folder, "caf\xc3\xa9 1.txt", "earlier");
     assert_int_equal(chmod(path, 0640), 0);
@@ -22,8 +21,7 @@ static void a_replaced_file_keeps_its_permissions(void **state) {
     assert_int_equal(bd_test_count_files(folder), 1);
 }
 
-static void a_failed_write_leaves_the_earlier_file_and_no_draft(void **state) {
-    (void)state;
+static void a_failed_write_leaves_the_earlier_file_and_no_draft(void **) {
     const char *folder = bd_test_folder();
     const char *path = bd_test_write(folder, "out", "earlier");
     struct rlimit limit;
@@ -37,8 +35,7 @@ static void a_failed_write_leaves_the_earlier_file_and_no_draft(void **state) {
     assert_int_equal(bd_test_count_files(folder), 1);
 }
 
-static void two_drafts_of_one_file_do_not_meet(void **state) {
-    (void)state;
+static void two_drafts_of_one_file_do_not_meet(void **) {
     const char *folder = bd_test_folder();
     const char *path = bd_test_format("%s/out", folder);
     bd_draft first, second;
@@ -52,8 +49,7 @@ static void two_drafts_of_one_file_do_not_meet(void **state) {
     assert_int_equal(bd_test_count_files(folder), 1);
 }
 
-static void links_stay_and_the_file_behind_them_is_written(void **state) {
-    (void)state;
+static void links_stay_and_the_file_behind_them_is_written(void **) {
     const char *folder = bd_test_folder();
     const char *outer = bd_test_format("%s/outer", bd_test_folder());
     const char *inner = bd_test_format("%s/inner", folder);
@@ -66,8 +62,7 @@ static void links_stay_and_the_file_behind_them_is_written(void **state) {
     assert_int_equal(readlink(inner, target, sizeof target), 4);
 }
 
-static void pipes_and_open_descriptors_are_written_in_place(void **state) {
-    (void)state;
+static void pipes_and_open_descriptors_are_written_in_place(void **) {
     const char *folder = bd_test_folder();
     const char *pipe_path = bd_test_format("%s/pipe", folder);
     assert_int_equal(mkfifo(pipe_path, 0600), 0);
@@ -88,14 +83,12 @@ static void pipes_and_open_descriptors_are_written_in_place(void **state) {
     assert_string_equal(bd_test_read(log, NULL), "first second");
 }
 
-static void the_longest_name_can_be_written(void **state) {
-    (void)state;
+static void the_longest_name_can_be_written(void **) {
     const char *path = bd_test_write(bd_test_folder(), bd_test_format("%0255d", 1), "long");
     assert_string_equal(bd_test_read(path, NULL), "long");
 }
 
-static void what_cannot_be_written_gives_the_cause(void **state) {
-    (void)state;
+static void what_cannot_be_written_gives_the_cause(void **) {
     const char *folder = bd_test_folder();
     const char *loop = bd_test_format("%s/loop", folder);
     assert_int_equal(symlink("loop", loop), 0);

@@ -18,8 +18,7 @@ static void close_cleanly(bd_test_process *process, const char *window) {
     assert_int_equal(outcome.status, 0);
 }
 
-static void the_picture_follows_the_window_through_any_resize(void **state) {
-    (void)state;
+static void the_picture_follows_the_window_through_any_resize(void **) {
     bd_test_need_display();
     bd_test_process *process = bd_test_start(&(bd_test_command){.arguments = BD_LIST(probe, "draw")});
     const char *window = bd_test_find_window("Probe");
@@ -37,8 +36,7 @@ static void the_picture_follows_the_window_through_any_resize(void **state) {
     close_cleanly(process, window);
 }
 
-static void keys_text_mouse_and_scroll_arrive(void **state) {
-    (void)state;
+static void keys_text_mouse_and_scroll_arrive(void **) {
     bd_test_need_display();
     bd_test_process *process =
         bd_test_start(&(bd_test_command){BD_LIST(probe, "draw"), .environment = BD_LIST("LC_ALL=C.UTF-8")});
@@ -66,8 +64,7 @@ static void keys_text_mouse_and_scroll_arrive(void **state) {
     close_cleanly(process, window);
 }
 
-static void a_hidden_window_draws_nothing_and_comes_back(void **state) {
-    (void)state;
+static void a_hidden_window_draws_nothing_and_comes_back(void **) {
     bd_test_need_display();
     bd_test_process *process = bd_test_start(&(bd_test_command){.arguments = BD_LIST(probe, "draw-unpaced")});
     const char *window = bd_test_find_window("Probe");
@@ -84,8 +81,7 @@ static void a_hidden_window_draws_nothing_and_comes_back(void **state) {
     close_cleanly(process, window);
 }
 
-static void frames_keep_a_pace_where_the_display_sets_none(void **state) {
-    (void)state;
+static void frames_keep_a_pace_where_the_display_sets_none(void **) {
     bd_test_need_display();
     const char *last =
         strstr(BD_SUCCEED(probe, "draw", "--log", "--frames", "11", "--time", "5").out, "frame 10 time ");
@@ -94,8 +90,7 @@ static void frames_keep_a_pace_where_the_display_sets_none(void **state) {
                 5.05); // Only a bound from below: load cannot fail it.
 }
 
-static void a_screenshot_has_the_same_bytes_as_a_headless_run(void **state) {
-    (void)state;
+static void a_screenshot_has_the_same_bytes_as_a_headless_run(void **) {
     bd_test_need_display();
     const char *shot = bd_test_format("%s/shot.png", bd_test_folder()),
                *headless = bd_test_format("%s/out.png", bd_test_folder());
@@ -106,8 +101,7 @@ static void a_screenshot_has_the_same_bytes_as_a_headless_run(void **state) {
     }
 }
 
-static void mistakes_do_not_close_the_window_but_a_lost_device_does(void **state) {
-    (void)state;
+static void mistakes_do_not_close_the_window_but_a_lost_device_does(void **) {
     bd_test_need_display();
     for (const char *const *deed = BD_LIST("draw-nothing", "leave-a-pass-open", "misuse-webgpu"); *deed;
          deed++)
@@ -121,8 +115,7 @@ static void mistakes_do_not_close_the_window_but_a_lost_device_does(void **state
     assert_contains(lost.out, "stop errors=");
 }
 
-static void without_a_driver_a_window_is_an_error_and_no_abort(void **state) {
-    (void)state;
+static void without_a_driver_a_window_is_an_error_and_no_abort(void **) {
     bd_test_need_display();
     const char *drivers = bd_test_format("VK_DRIVER_FILES=%s/absent.json", bd_test_folder());
     expect_failure(bd_test_run(&(bd_test_command){BD_LIST(probe, "draw"), .environment = BD_LIST(drivers)}),
@@ -148,8 +141,7 @@ static bd_test_outcome run_under_weston(const char *screenshot, const char *chan
     return outcome;
 }
 
-static void a_wayland_window_draws(void **state) {
-    (void)state;
+static void a_wayland_window_draws(void **) {
     const char *shot = bd_test_format("%s/shot.png", bd_test_folder());
     const bd_test_outcome outcome = run_under_weston(shot, "DISPLAY");
     if (strstr(outcome.err, "BD_ERROR_NO_ADAPTER"))
@@ -158,8 +150,7 @@ static void a_wayland_window_draws(void **state) {
     expect_probe_frame(shot, 9);
 }
 
-static void a_driver_without_wayland_draws_through_x11(void **state) {
-    (void)state;
+static void a_driver_without_wayland_draws_through_x11(void **) {
     bd_test_need_display();
     const char *shot = bd_test_format("%s/shot.png", bd_test_folder());
     const char *hide_system_drivers = bd_test_format("XDG_DATA_DIRS=%s", bd_test_folder());

@@ -7,8 +7,7 @@
 
 #include <errno.h>
 
-static void arena_pieces_are_aligned_and_apart(void **state) {
-    (void)state;
+static void arena_pieces_are_aligned_and_apart(void **) {
     enum { COUNT = 200 };
     bd_arena arena = {0};
     unsigned char *pieces[COUNT];
@@ -24,8 +23,7 @@ static void arena_pieces_are_aligned_and_apart(void **state) {
     bd_arena_free(&arena);
 }
 
-static void sizes_that_would_overflow_are_refused(void **state) {
-    (void)state;
+static void sizes_that_would_overflow_are_refused(void **) {
     bd_arena arena = {0};
     assert_null(bd_arena_take(&arena, SIZE_MAX - 3));
     assert_null(bd_arena_zeroed(&arena, SIZE_MAX / 2, 4));
@@ -36,8 +34,7 @@ static void sizes_that_would_overflow_are_refused(void **state) {
     assert_true(text.failed && text.size == 0);
 }
 
-static void formatted_text_grows_to_fit(void **state) {
-    (void)state;
+static void formatted_text_grows_to_fit(void **) {
     bd_text text = {0};
     bd_text_add(&text, "a");
     bd_text_format(&text, "%1000d", 7);
@@ -46,8 +43,7 @@ static void formatted_text_grows_to_fit(void **state) {
     bd_text_free(&text);
 }
 
-static void file_past_its_limit_is_refused(void **state) {
-    (void)state;
+static void file_past_its_limit_is_refused(void **) {
     assert_int_equal(bd_file_replace(BINARY_DIR "/five bytes", "12345", 5), 0);
     bd_text text = {0};
     assert_int_equal(bd_file_read(BINARY_DIR "/five bytes", 5, &text), 0);
@@ -64,8 +60,7 @@ static const char *suggest(const char *wanted) {
     return nearest.best;
 }
 
-static void only_a_close_name_is_suggested(void **state) {
-    (void)state;
+static void only_a_close_name_is_suggested(void **) {
     assert_string_equal(suggest("leevl"), "level");
     assert_string_equal(suggest("COLOUR"), "color");
     assert_null(suggest("speed"));

@@ -30,9 +30,8 @@ static WGPUStringView view_of(const char *text) {
     return (WGPUStringView){text, WGPU_STRLEN};
 }
 
-static void keep_refusal(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,
-                         void *user, void *unused) {
-    (void)status, (void)unused;
+static void keep_refusal(WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView message, void *user,
+                         void *) {
     if (type != WGPUErrorType_NoError)
         ((trial *)user)->refusal = bd_test_format("%.*s", (int)message.length, message.data);
 }

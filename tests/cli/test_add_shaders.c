@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const char project[] =
-    "cmake_minimum_required(VERSION 3.21)\n"
+    "cmake_minimum_required(VERSION 4.4)\n"
     "project(user C)\n"
     "include(\"" SOURCE_DIR "/cmake/bindery_add_shaders.cmake\")\n"
     "add_executable(user main.c direct.c)\n"
@@ -70,20 +70,17 @@ static void assert_edits_rebuild(const char *generator) {
     assert_builds_and_prints(folder, "8 8 36");
 }
 
-static void make_rebuilds_after_an_included_file_changes(void **state) {
-    (void)state;
+static void make_rebuilds_after_an_included_file_changes(void **) {
     bd_test_need("make");
     assert_edits_rebuild("Unix Makefiles");
 }
 
-static void ninja_rebuilds_after_an_included_file_changes(void **state) {
-    (void)state;
+static void ninja_rebuilds_after_an_included_file_changes(void **) {
     bd_test_need("ninja");
     assert_edits_rebuild("Ninja");
 }
 
-static void calls_that_cannot_work_are_refused_with_the_mend(void **state) {
-    (void)state;
+static void calls_that_cannot_work_are_refused_with_the_mend(void **) {
     const char *folder;
     assert_contains(
         configure(&folder, "Unix Makefiles", "bindery_add_shaders(user SHADERS other/second.wgsl)").err,

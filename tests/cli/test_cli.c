@@ -34,8 +34,7 @@ static const char *text_of(const char *name) {
     return bd_test_read(path_of(name), NULL);
 }
 
-static int write_shaders(void **state) {
-    (void)state;
+static int write_shaders(void **) {
     folder = bd_test_folder();
     assert_int_equal(mkdir(path_of("my lib"), 0700), 0);
     bd_test_write(folder, "my lib/common.wgsl", "const N = 1;\nstruct Scene { tints: array<vec4f, N> }\n");
@@ -45,8 +44,7 @@ static int write_shaders(void **state) {
     return 0;
 }
 
-static void help_and_version_go_to_standard_output(void **state) {
-    (void)state;
+static void help_and_version_go_to_standard_output(void **) {
     assert_string_equal(BINDERY("--version").out, "bindery " BD_VERSION "\n");
     static const char *const commands[] = {"gen", "layout", "check"};
     for (size_t i = 0; i < BD_COUNT(commands); i++) {
@@ -57,8 +55,7 @@ static void help_and_version_go_to_standard_output(void **state) {
     }
 }
 
-static void bad_usage_names_the_mistake_and_exits_with_2(void **state) {
-    (void)state;
+static void bad_usage_names_the_mistake_and_exits_with_2(void **) {
     assert_outcome(BD_RUN(program), 2, "Usage: bindery COMMAND");
     assert_outcome(BINDERY("layuot"), 2, "did you mean 'layout'?");
     assert_outcome(BINDERY("check"), 2, "name a WGSL file");
@@ -80,8 +77,7 @@ static void bad_usage_names_the_mistake_and_exits_with_2(void **state) {
     assert_false(bd_test_exists(path_of("a.h")));
 }
 
-static void bad_input_exits_with_1_and_keeps_the_earlier_output(void **state) {
-    (void)state;
+static void bad_input_exits_with_1_and_keeps_the_earlier_output(void **) {
     bd_test_write(folder, "out.h", "earlier");
     const size_t files = bd_test_count_files(folder);
     assert_outcome(BINDERY("gen", "bad.wgsl", "-o", "out.h", "--depfile", "out.d"), 1,
@@ -95,16 +91,14 @@ static void bad_input_exits_with_1_and_keeps_the_earlier_output(void **state) {
     assert_string_equal(BINDERY("layout", "bad.wgsl", "--json").out, "");
 }
 
-static void a_full_standard_output_is_a_failure(void **state) {
-    (void)state;
+static void a_full_standard_output_is_a_failure(void **) {
     if (!bd_test_exists("/dev/full"))
         bd_test_skip("there is no /dev/full");
     assert_outcome(BD_RUN("sh", "-c", "\"$0\" layout \"$1\" > /dev/full", program, path_of("a.wgsl")), 1,
                    "cannot write to standard output");
 }
 
-static void options_reach_the_header_and_the_json(void **state) {
-    (void)state;
+static void options_reach_the_header_and_the_json(void **) {
     bd_test_write(folder, "-b.wgsl",
                   "#include \"common.wgsl\"\n#ifdef MORE\nstruct More { x: vec4f }\n#endif\n");
     const bd_test_outcome header =
@@ -120,8 +114,7 @@ static void options_reach_the_header_and_the_json(void **state) {
     assert_contains(BINDERY("layout", "a.wgsl").out, "struct Scene  (common.wgsl:2)");
 }
 
-static void an_included_file_gets_the_header_that_it_would_get_alone(void **state) {
-    (void)state;
+static void an_included_file_gets_the_header_that_it_would_get_alone(void **) {
     assert_silent(BINDERY("gen", "a.wgsl", "-o", "a.h", "--prefix", "other", "-DN=2", "--depfile", "a.d"));
     assert_string_equal(text_of("common.wgsl.h"),
                         BINDERY("gen", "my lib/common.wgsl", "-o", "-", "-DN=2").out);
@@ -129,8 +122,7 @@ static void an_included_file_gets_the_header_that_it_would_get_alone(void **stat
                         "a.h: \\\n  a.wgsl \\\n  my\\ lib/common.wgsl\nmy\\ lib/common.wgsl:\n");
 }
 
-static void a_fragment_or_a_namesake_gets_no_header(void **state) {
-    (void)state;
+static void a_fragment_or_a_namesake_gets_no_header(void **) {
     bd_test_write(folder, "part.wgsl", "struct Part { x: array<f32, N> }");
     bd_test_write(folder, "common.wgsl", "struct Other { x: f32 }");
     bd_test_write(folder, "b.wgsl",
@@ -141,16 +133,14 @@ static void a_fragment_or_a_namesake_gets_no_header(void **state) {
     assert_contains(text_of("b.h"), "} part_Part;");
 }
 
-static void nothing_is_written_beside_a_stream(void **state) {
-    (void)state;
+static void nothing_is_written_beside_a_stream(void **) {
     BD_SUCCEED("ln", "-s", "/dev/null", path_of("sink"));
     assert_silent(BINDERY("gen", "a.wgsl", "-o", "sink"));
     assert_silent(BINDERY("gen", "a.wgsl", "-o", "-"));
     assert_false(bd_test_exists(path_of("common.wgsl.h")));
 }
 
-static void a_header_that_is_not_generated_is_never_replaced_unasked(void **state) {
-    (void)state;
+static void a_header_that_is_not_generated_is_never_replaced_unasked(void **) {
     bd_test_write(folder, "common.wgsl.h", "// Mine.\n");
     assert_outcome(BINDERY("gen", "a.wgsl", "-o", "a.h"), 0, "common.wgsl.h: warning: ");
     assert_string_equal(text_of("common.wgsl.h"), "// Mine.\n");
@@ -162,8 +152,7 @@ static uint64_t identity_of(const char *name) {
     return status.st_ino;
 }
 
-static void an_unchanged_header_is_not_written_again(void **state) {
-    (void)state;
+static void an_unchanged_header_is_not_written_again(void **) {
     assert_silent(BINDERY("gen", "a.wgsl", "-o", "a.h"));
     const uint64_t first = identity_of("a.h");
     assert_silent(BINDERY("gen", "a.wgsl", "-o", "a.h"));
@@ -172,8 +161,7 @@ static void an_unchanged_header_is_not_written_again(void **state) {
     assert_true(identity_of("a.h") != first);
 }
 
-static void a_header_too_long_to_hold_is_kept_or_replaced_whole(void **state) {
-    (void)state;
+static void a_header_too_long_to_hold_is_kept_or_replaced_whole(void **) {
     bd_text source = {0};
     bd_text_add(&source, "const N = 1;\n");
     for (int i = 0; i < 5000; i++)
@@ -214,8 +202,7 @@ static void a_header_too_long_to_hold_is_kept_or_replaced_whole(void **state) {
     assert_string_equal(text_of("long.h"), header);
 }
 
-static void parallel_runs_may_write_one_included_header(void **state) {
-    (void)state;
+static void parallel_runs_may_write_one_included_header(void **) {
     enum { RUNS = 12 };
     bd_test_process *running[RUNS];
     for (size_t i = 0; i < RUNS; i++)
@@ -227,8 +214,7 @@ static void parallel_runs_may_write_one_included_header(void **state) {
     assert_string_equal(text_of("common.wgsl.h"), BINDERY("gen", "my lib/common.wgsl", "-o", "-").out);
 }
 
-static void check_goes_on_after_an_error_and_passes_with_warnings(void **state) {
-    (void)state;
+static void check_goes_on_after_an_error_and_passes_with_warnings(void **) {
     bd_test_write(folder, "relaxed.wgsl", "@group(0) @binding(0) var<uniform> weights: array<f32, 4>;\n");
     assert_silent(BINDERY("check", "a.wgsl", "my lib/common.wgsl"));
     assert_outcome(BINDERY("check", "relaxed.wgsl"), 0, "relaxed.wgsl:1:36: warning: ");
@@ -237,16 +223,14 @@ static void check_goes_on_after_an_error_and_passes_with_warnings(void **state) 
     assert_contains(outcome.err, "relaxed.wgsl:1:");
 }
 
-static void check_gpu_finds_a_type_error_in_its_own_file(void **state) {
-    (void)state;
+static void check_gpu_finds_a_type_error_in_its_own_file(void **) {
     bd_test_write(folder, "helper.wgsl", "fn half() -> f32 {\n  let x: f32 = vec2f();\n  return x;\n}\n");
     bd_test_write(folder, "b.wgsl", "#include \"a.wgsl\"\n#include \"helper.wgsl\"\n");
     assert_silent(BINDERY("check", "b.wgsl"));
     assert_outcome(BINDERY("check", "--gpu", "b.wgsl", "a.wgsl"), 1, "helper.wgsl:2: error: ");
 }
 
-static void check_gpu_makes_a_pipeline_for_each_entry_point(void **state) {
-    (void)state;
+static void check_gpu_makes_a_pipeline_for_each_entry_point(void **) {
     bd_test_write(folder, "b.wgsl",
                   "override side: u32;\n"
                   "struct Out { @location(2) id: vec2u, @builtin(frag_depth) depth: f32 }\n"

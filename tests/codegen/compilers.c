@@ -3,10 +3,9 @@
 #include <string.h>
 
 const compiler compilers[COMPILER_COUNT] = {
-    [GCC_C] = {"gcc", "-xc", "-std=c11"},
-    [GCC_CPP] = {"g++", "-xc++", "-std=c++17"},
-    [CLANG_C] = {"clang", "-xc", "-std=c11"},
-    [CLANG_CPP] = {"clang++", "-xc++", "-std=c++17"},
+    [GCC_C] = {"gcc", "-xc", "-std=c11"},        [GCC_CPP] = {"g++", "-xc++", "-std=c++17"},
+    [CLANG_C] = {"clang-22", "-xc", "-std=c11"}, [CLANG_CPP] = {"clang++-22", "-xc++", "-std=c++17"},
+    [NEWEST_C] = {"gcc", "-xc", "-std=c23"},     [NEWEST_CPP] = {"g++", "-xc++", "-std=c++23"},
 };
 
 bd_module *load_valid(const bd_module_desc *desc) {
@@ -57,12 +56,13 @@ static void compile_with_all(const char *folder, const char *main, bool link, co
     bd_test_write(folder, "main.c", main);
     bd_test_process *running[COMPILER_COUNT];
     for (size_t i = 0; i < COMPILER_COUNT; i++)
-        running[i] = start_compiler(
-            i, folder, link ? BD_LIST("-O2", "-o", compilers[i].program) : BD_LIST("-fsyntax-only", flag));
+        running[i] = start_compiler(i, folder,
+                                    link ? BD_LIST("-O2", "-o", bd_test_format("main%zu", i))
+                                         : BD_LIST("-fsyntax-only", flag));
     for (size_t i = 0; i < COMPILER_COUNT; i++) {
         const bd_test_outcome outcome = bd_test_finish(running[i]);
         if (outcome.status != 0 || *outcome.err)
-            fail_msg("%s says:\n%.3000s", compilers[i].program, outcome.err);
+            fail_msg("%s %s says:\n%.3000s", compilers[i].program, compilers[i].standard, outcome.err);
     }
 }
 
@@ -73,7 +73,7 @@ void assert_compiles(const char *folder, const char *main, const char *flag) {
 void assert_runs(const char *folder, const char *main) {
     compile_with_all(folder, main, true, NULL);
     for (size_t i = 0; i < COMPILER_COUNT; i++)
-        BD_SUCCEED(bd_test_format("%s/%s", folder, compilers[i].program));
+        BD_SUCCEED(bd_test_format("%s/main%zu", folder, i));
 }
 
 void assert_compiler_refuses(const char *folder, const char *main, const char *flag, const char *message) {

@@ -10,7 +10,7 @@ typedef struct compiler {
     const char *program, *language, *standard;
 } compiler;
 
-enum { GCC_C, GCC_CPP, CLANG_C, CLANG_CPP, COMPILER_COUNT };
+enum { GCC_C, GCC_CPP, CLANG_C, CLANG_CPP, NEWEST_C, NEWEST_CPP, COMPILER_COUNT };
 extern const compiler compilers[COMPILER_COUNT];
 
 // Fails the test unless the shader is valid.
@@ -27,7 +27,7 @@ const char *write_shader(const char *folder, const char *name, const char *sourc
 // Starts a compiler on `folder/main.c`, with every warning an error and `flags` after the rest.
 bd_test_process *start_compiler(size_t which, const char *folder, const char *const *flags);
 
-// Asserts that `main.c` compiles in silence with all four. `flag` may be NULL.
+// Asserts that `main.c` compiles in silence with them all. `flag` may be NULL.
 void assert_compiles(const char *folder, const char *main, const char *flag);
 
 // The same, and that each program then exits with 0. It may use `assert`.

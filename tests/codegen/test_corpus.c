@@ -119,8 +119,7 @@ static void compare_bindings(const subject *shader, const char *expected_path) {
     cJSON_Delete(expected);
 }
 
-static void json_and_offsetof_give_the_expected_values(void **state) {
-    (void)state;
+static void json_and_offsetof_give_the_expected_values(void **) {
     bd_text headers = {0}, checks = {0};
     for (size_t i = 0; i < path_count; i++) {
         bd_module *module = load_valid(&(bd_module_desc){.path = paths[i]});
@@ -144,8 +143,7 @@ static void json_and_offsetof_give_the_expected_values(void **state) {
     assert_compiles(bd_test_folder(), keep_output(&headers), NULL);
 }
 #else
-static void json_and_offsetof_give_the_expected_values(void **state) {
-    (void)state;
+static void json_and_offsetof_give_the_expected_values(void **) {
     bd_test_skip("cJSON is not installed");
 }
 #endif
@@ -163,18 +161,15 @@ static void assert_level_compiles(bd_emit emit) {
     assert_compiles(bd_test_folder(), keep_output(&headers), NULL);
 }
 
-static void structs_compile_without_webgpu(void **state) {
-    (void)state;
+static void structs_compile_without_webgpu(void **) {
     assert_level_compiles(BD_EMIT_STRUCTS);
 }
 
-static void layouts_compile_without_bindery(void **state) {
-    (void)state;
+static void layouts_compile_without_bindery(void **) {
     assert_level_compiles(BD_EMIT_WEBGPU);
 }
 
-static void every_table_can_be_drawn(void **state) {
-    (void)state;
+static void every_table_can_be_drawn(void **) {
     for (size_t i = 0; i < path_count; i++) {
         bd_module *module = load_valid(&(bd_module_desc){.path = paths[i]});
         bd_text table = bd_output_create();

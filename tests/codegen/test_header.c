@@ -20,8 +20,7 @@ static program prepare(const char *name, const bd_header_desc *desc) {
     return (program){folder, header, bd_test_read(bd_test_format("%s.c", stem), NULL)};
 }
 
-static void reserved_names_gain_underscores_and_legal_ones_stay(void **state) {
-    (void)state;
+static void reserved_names_gain_underscores_and_legal_ones_stay(void **) {
     const program names = prepare("names", &everything);
     assert_compiles(names.folder, names.main, NULL);
     assert_compiles(names.folder,
@@ -29,8 +28,7 @@ static void reserved_names_gain_underscores_and_legal_ones_stay(void **state) {
 }
 
 // Every code point that WGSL takes in a name, in the planes that have letters, one in `STEP` at a time.
-static void any_letter_of_a_name_compiles(void **state) {
-    (void)state;
+static void any_letter_of_a_name_compiles(void **) {
     enum { DENSE = 0x3100, STEP = 29 };
     bd_text source = {0};
     for (uint32_t point = 0x80; point < 0x30000; point += point < DENSE ? 1 : STEP) {
@@ -51,8 +49,7 @@ static void any_letter_of_a_name_compiles(void **state) {
     assert_compiles(folder, "#include \"a.wgsl.h\"\n", NULL);
 }
 
-static void file_names_become_prefixes_and_stay_text(void **state) {
-    (void)state;
+static void file_names_become_prefixes_and_stay_text(void **) {
     static const struct {
         const char *name, *prefix;
     } files[] = {
@@ -74,8 +71,7 @@ static void file_names_become_prefixes_and_stay_text(void **state) {
     assert_compiles(folder, keep_output(&main), NULL);
 }
 
-static void comments_stay_comments_and_the_source_stays_whole(void **state) {
-    (void)state;
+static void comments_stay_comments_and_the_source_stays_whole(void **) {
     bd_text source = {0}, main = {0};
     bd_text_add(&source,
                 "struct S {\n"
@@ -106,8 +102,7 @@ static void comments_stay_comments_and_the_source_stays_whole(void **state) {
     assert_runs(folder, keep_output(&main));
 }
 
-static void constants_overrides_and_sizes_have_their_values(void **state) {
-    (void)state;
+static void constants_overrides_and_sizes_have_their_values(void **) {
     const program values = prepare("values", &structs);
     assert_runs(values.folder, values.main);
     assert_contains(values.header, "// a_FLAGS is left out: its struct is not host-shareable.");
@@ -115,21 +110,18 @@ static void constants_overrides_and_sizes_have_their_values(void **state) {
     assert_contains(values.header, "// a_VAST is left out: it does not fit a float.");
 }
 
-static void f16_helpers_are_exact(void **state) {
-    (void)state;
+static void f16_helpers_are_exact(void **) {
     const program halves = prepare("f16", &structs);
     assert_runs(halves.folder, halves.main);
 }
 
-static void setters_take_arrays_with_or_without_const_and_no_other_type(void **state) {
-    (void)state;
+static void setters_take_arrays_with_or_without_const_and_no_other_type(void **) {
     const program arrays = prepare("arrays", &everything);
     assert_compiles(arrays.folder, arrays.main, NULL);
     assert_compiler_refuses(arrays.folder, arrays.main, "-DCOMPONENTS=3", "incompatible pointer type");
 }
 
-static void cglm_types_stand_in_where_they_fit(void **state) {
-    (void)state;
+static void cglm_types_stand_in_where_they_fit(void **) {
 #ifndef HAVE_CGLM
     bd_test_skip("cglm is not installed");
 #endif
@@ -157,8 +149,7 @@ static void cglm_types_stand_in_where_they_fit(void **state) {
     assert_compiles(folder, "#include \"c.wgsl.h\"\n", "-DCGLM_ALL_UNALIGNED");
 }
 
-static void layouts_say_how_each_binding_is_used(void **state) {
-    (void)state;
+static void layouts_say_how_each_binding_is_used(void **) {
     const program layouts = prepare("layouts", &webgpu);
     assert_runs(layouts.folder, layouts.main);
 }
@@ -173,8 +164,7 @@ static const char *replace(const char *text, const char *old, const char *new) {
 }
 
 // No package has the stable webgpu.h, so this makes its changes to the structs that headers fill.
-static void layouts_compile_against_the_stable_structs(void **state) {
-    (void)state;
+static void layouts_compile_against_the_stable_structs(void **) {
     static const bd_renaming changes[] = {
         {"WGPUChainedStruct const * nextInChain", "WGPUChainedStruct * nextInChain"},
         {"WGPUShaderStage visibility;", "WGPUShaderStage visibility; uint32_t bindingArraySize;"},
@@ -194,16 +184,14 @@ static void layouts_compile_against_the_stable_structs(void **state) {
     assert_compiles(folder, "#include \"a.wgsl.h\"\nint stable = WGPUTextureFormat_RGBA16Unorm;\n", "-I.");
 }
 
-static void entry_points_that_share_a_slot_get_their_own_layouts(void **state) {
-    (void)state;
+static void entry_points_that_share_a_slot_get_their_own_layouts(void **) {
     const program shared = prepare("shared_slot", &webgpu);
     assert_runs(shared.folder, shared.main);
 }
 
 // ---- Included files ----------------------------------------------------------------------------
 
-static void shaders_share_the_names_of_a_file_that_they_include(void **state) {
-    (void)state;
+static void shaders_share_the_names_of_a_file_that_they_include(void **) {
     const char *folder = bd_test_folder();
     write_shader(
         folder, "common.wgsl",
@@ -226,8 +214,7 @@ static void shaders_share_the_names_of_a_file_that_they_include(void **state) {
         NULL);
 }
 
-static void a_struct_of_inputs_is_packed_unless_the_shader_stores_it(void **state) {
-    (void)state;
+static void a_struct_of_inputs_is_packed_unless_the_shader_stores_it(void **) {
     const char *folder = bd_test_folder();
     bd_test_write(
         folder, "common.wgsl",
@@ -254,8 +241,7 @@ static void a_struct_of_inputs_is_packed_unless_the_shader_stores_it(void **stat
     assert_compiler_refuses(folder, "#include \"draw.wgsl.h\"\ncommon_Dot padded;\n", NULL, "common_Dot");
 }
 
-static void a_layout_that_depends_on_the_includer_cannot_be_mixed_up(void **state) {
-    (void)state;
+static void a_layout_that_depends_on_the_includer_cannot_be_mixed_up(void **) {
     const char *folder = bd_test_folder(), *both = "#include \"few.wgsl.h\"\n#include \"many.wgsl.h\"\n";
     const char *many = "const N = 9;\n#include \"lights.wgsl\"";
     bd_test_write(folder, "lights.wgsl", "struct Lights { all: array<vec4f, N> }");
@@ -272,8 +258,7 @@ static void a_layout_that_depends_on_the_includer_cannot_be_mixed_up(void **stat
         NULL);
 }
 
-static void what_holds_a_struct_of_the_includer_is_the_includers(void **state) {
-    (void)state;
+static void what_holds_a_struct_of_the_includer_is_the_includers(void **) {
     const char *folder = bd_test_folder();
     bd_test_write(folder, "frame.wgsl",
                   "struct Clock { time: f32 } struct Frame { own: Own }\n@group(0) @binding(0) var<storage> "
@@ -285,8 +270,7 @@ static void what_holds_a_struct_of_the_includer_is_the_includers(void **state) {
                     NULL);
 }
 
-static void files_with_one_stem_share_a_prefix(void **state) {
-    (void)state;
+static void files_with_one_stem_share_a_prefix(void **) {
     const char *folder = bd_test_folder();
     BD_SUCCEED("mkdir", bd_test_format("%s/one", folder), bd_test_format("%s/two", folder));
     bd_test_write(folder, "one/util.wgsl", "struct One { x: f32 }");
@@ -299,8 +283,7 @@ static void files_with_one_stem_share_a_prefix(void **state) {
                     NULL);
 }
 
-static void folders_line_ends_and_a_byte_order_mark_change_nothing(void **state) {
-    (void)state;
+static void folders_line_ends_and_a_byte_order_mark_change_nothing(void **) {
     assert_string_equal(
         write_shader(bd_test_folder(), "a.wgsl", "// One.\n// Two.\nstruct S { // S.\n  x: f32, // X.\n}\n",
                      &everything),

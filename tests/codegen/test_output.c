@@ -25,8 +25,7 @@ static const char *output_of(write_function *write, const char *source) {
     return keep_output(&out);
 }
 
-static void the_table_shows_padding_at_every_depth_and_a_smaller_order(void **state) {
-    (void)state;
+static void the_table_shows_padding_at_every_depth_and_a_smaller_order(void **) {
     assert_string_equal(
         output_of(bd_table_write,
                   "struct S { time: f32, turn: mat2x3f, rest: array<vec4f, 100>, gain: f32 }\n"
@@ -60,15 +59,13 @@ static void the_table_shows_padding_at_every_depth_and_a_smaller_order(void **st
         "      turn, rest, time, gain\n");
 }
 
-static void scalars_are_moved_into_the_gaps_after_vectors(void **state) {
-    (void)state;
+static void scalars_are_moved_into_the_gaps_after_vectors(void **) {
     assert_contains(output_of(bd_table_write,
                               "struct S { a: f32, p: vec3f, q: vec3f, uv: vec2f, b: f32, tail: array<u32> }"),
                     "it takes 48 bytes, 16 fewer:\n      p, a, q, b, uv, tail\n");
 }
 
-static void no_order_is_offered_that_a_uniform_would_refuse(void **state) {
-    (void)state;
+static void no_order_is_offered_that_a_uniform_would_refuse(void **) {
     static const char *const types =
         "struct Inner { x: f32 } struct S { inner: Inner, p: vec3f, q: vec4f }\n";
     assert_contains(
@@ -79,8 +76,7 @@ static void no_order_is_offered_that_a_uniform_would_refuse(void **state) {
                "order"));
 }
 
-static void json_holds_constants_overrides_and_entry_points(void **state) {
-    (void)state;
+static void json_holds_constants_overrides_and_entry_points(void **) {
     const char *json =
         output_of(bd_json_write,
                   "const M = mat2x2f(1, 2, 3, 0.1); @id(4) override side: u32; var<immediate> time: f32;\n"
@@ -91,22 +87,19 @@ static void json_holds_constants_overrides_and_entry_points(void **state) {
                     "\"stage\": \"compute\", \"workgroup_size\": [null, 2, 1], \"immediate\": \"time\"");
 }
 
-static void json_strings_stay_text(void **state) {
-    (void)state;
+static void json_strings_stay_text(void **) {
     bd_text out = {0};
     bd_add_json_string(&out, "\"\\\n</script><!--\xe2\x80\xa8\xff\xc3\xa9<f32>");
     assert_string_equal(keep_output(&out),
                         "\"\\\"\\\\\\u000a\\u003c/script>\\u003c!--\\u2028\\ufffd\xc3\xa9<f32>\"");
 }
 
-static const char *read_part(void *user, const char *path, size_t *size) {
-    (void)path;
+static const char *read_part(void *user, const char *, size_t *size) {
     *size = strlen(user);
     return user;
 }
 
-static void depfiles_escape_what_make_would_misread(void **state) {
-    (void)state;
+static void depfiles_escape_what_make_would_misread(void **) {
     char part[] = "const N = 1;";
     bd_module *module = load_valid(&(bd_module_desc){
         .path = "my #1.wgsl", .source = "#include \"$a:b.wgsl\"", .read = read_part, .user = part});
@@ -154,8 +147,7 @@ static const char *large_shader(int count) {
     return keep_output(&source);
 }
 
-static void any_allocation_may_fail(void **state) {
-    (void)state;
+static void any_allocation_may_fail(void **) {
     const char *source = large_shader(40);
     budget spent = {0};
     const bd_allocator allocator = {resize_on_budget, &spent};
@@ -178,8 +170,7 @@ static void any_allocation_may_fail(void **state) {
     bd_module_destroy(module);
 }
 
-static void output_and_memory_grow_with_the_input(void **state) {
-    (void)state;
+static void output_and_memory_grow_with_the_input(void **) {
     bd_module *modules[] = {load_valid(&(bd_module_desc){.source = large_shader(250)}),
                             load_valid(&(bd_module_desc){.source = large_shader(2000)})};
     for (size_t i = 0; i < BD_COUNT(writers); i++) {
@@ -199,8 +190,7 @@ static void output_and_memory_grow_with_the_input(void **state) {
     bd_module_destroy(modules[1]);
 }
 
-static void gigabytes_of_nested_structs_make_a_short_table(void **state) {
-    (void)state;
+static void gigabytes_of_nested_structs_make_a_short_table(void **) {
     bd_text source = {0};
     bd_text_add(&source, "struct S0 { x: vec3f }\n");
     for (int i = 1; i <= 26; i++)
@@ -210,8 +200,7 @@ static void gigabytes_of_nested_structs_make_a_short_table(void **state) {
     assert_true(strlen(table) < 20000);
 }
 
-static void a_long_name_used_many_times_meets_the_output_limit(void **state) {
-    (void)state;
+static void a_long_name_used_many_times_meets_the_output_limit(void **) {
     bd_text source = {0};
     bd_text_format(&source, "struct S%0*d {\n", 100000, 0);
     for (int i = 0; i < 2000; i++)
@@ -226,8 +215,7 @@ static void a_long_name_used_many_times_meets_the_output_limit(void **state) {
 }
 
 // Constants are named before any is written, so the limit on the text would come too late.
-static void many_long_names_meet_the_limit_too(void **state) {
-    (void)state;
+static void many_long_names_meet_the_limit_too(void **) {
     bd_text source = {0};
     for (int i = 0; i < 10000; i++)
         bd_text_format(&source, "const c%d = 1;", i);

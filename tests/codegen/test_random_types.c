@@ -189,8 +189,7 @@ static void assert_shader_reads(bd_gpu *gpu, const trial *made, const char *sour
 }
 
 // BINDERY_TEST_SEED in the environment tries other types.
-static void the_shader_reads_every_scalar_that_was_written(void **state) {
-    (void)state;
+static void the_shader_reads_every_scalar_that_was_written(void **) {
     const char *seed = getenv("BINDERY_TEST_SEED"), *folder = bd_test_folder();
     uint64_t random = (seed ? strtoull(seed, NULL, 10) : 0) << 32;
     trial *trials = bd_test_allocate(TRIALS * sizeof *trials);

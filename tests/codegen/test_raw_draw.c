@@ -58,8 +58,7 @@ static void set_groups(WGPURenderPassEncoder pass, WGPUDevice device, const raw_
     }
 }
 
-static void generated_layouts_and_groups_draw_the_right_pixels(void **state) {
-    (void)state;
+static void generated_layouts_and_groups_draw_the_right_pixels(void **) {
     bd_device *device = bd_device_open(NULL);
     assert_non_null(device);
     bd_gpu *gpu = device->gpu;

@@ -22,7 +22,7 @@ static void assert_arrives(feed_function *feed) {
     };
     const bd_pipeline pipeline = bd_pipeline_create(gpu, &(bd_pipeline_desc){.shader = &setters_shader});
     setters_Trail *trail = bd_test_allocate(setters_trail_size(4));
-    float(*points)[4] = trail->points;
+    float (*points)[4] = trail->points;
     points[3][2] = 5;
 
     bd_frame *frame = bd_frame_begin(gpu, NULL);
@@ -42,8 +42,7 @@ static void assert_arrives(feed_function *feed) {
     bd_device_close(device);
 }
 
-static void feed_one_by_one(bd_gpu *gpu, bd_pass pass, const setters_group0 *resources) {
-    (void)gpu;
+static void feed_one_by_one(bd_gpu *, bd_pass pass, const setters_group0 *resources) {
     scene_set_scene(pass, &(scene_Scene){.time = 3});
     setters_set_turn(pass, turn);
     setters_set_image(pass, resources->image);
@@ -56,13 +55,11 @@ static void feed_by_group(bd_gpu *gpu, bd_pass pass, const setters_group0 *resou
     bd_pass_set_group(pass, setters_create_group0(gpu, resources));
 }
 
-static void each_setter_reaches_its_variable(void **state) {
-    (void)state;
+static void each_setter_reaches_its_variable(void **) {
     assert_arrives(feed_one_by_one);
 }
 
-static void two_files_each_set_their_part_of_one_group(void **state) {
-    (void)state;
+static void two_files_each_set_their_part_of_one_group(void **) {
     assert_arrives(feed_by_group);
 }
 

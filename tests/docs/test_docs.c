@@ -23,15 +23,13 @@ static int check_page(char *page) {
     return cmocka_run_group_tests_name(page, tests, NULL, NULL);
 }
 
-static void the_readme_leads_to_every_page(void **state) {
-    (void)state;
+static void the_readme_leads_to_every_page(void **) {
     const char *readme = bd_test_read("README.md", NULL), *pages = BD_SUCCEED("sh", "-c", "ls docs/*.md").out;
     for (const char *page; (page = take_line(&pages));)
         assert_contains(readme, bd_test_format("](%s)", page));
 }
 
-static void a_faulty_page_is_refused(void **state) {
-    (void)state;
+static void a_faulty_page_is_refused(void **) {
     static const struct {
         const char *text, *complaint;
     } pages[] = {

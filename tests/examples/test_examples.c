@@ -74,8 +74,7 @@ static bool is_blue(int red, int green, int blue) {
     return blue > red + 25 && blue > green + 15;
 }
 
-static void each_example_moves_and_depends_on_the_time_alone(void **state) {
-    (void)state;
+static void each_example_moves_and_depends_on_the_time_alone(void **) {
     const char *const examples[] = {"lit_scene", "own_device", "particles", "swarm"};
     for (size_t i = 0; i < BD_COUNT(examples); i++) {
         const shot before = SHOOT(examples[i], "--time", "1");
@@ -86,8 +85,7 @@ static void each_example_moves_and_depends_on_the_time_alone(void **state) {
     }
 }
 
-static void lit_scene_shows_each_material(void **state) {
-    (void)state;
+static void lit_scene_shows_each_material(void **) {
     const shot island = SHOOT("lit_scene");
     assert_true(share_of_all(&island, is_red) > 1);
     assert_true(share_of_all(&island, is_teal) > 1);
@@ -100,8 +98,7 @@ static int brightness(const shot *taken, uint32_t x, uint32_t y) {
 }
 
 // One object is a column in the middle. The sun is on the left, and without it there is bare ground.
-static void lit_scene_casts_a_shadow_away_from_the_sun(void **state) {
-    (void)state;
+static void lit_scene_casts_a_shadow_away_from_the_sun(void **) {
     const shot ground = SHOOT("lit_scene", "--objects", "0"), column = SHOOT("lit_scene", "--objects", "1");
     size_t darker[2] = {0};
     for (uint32_t y = 0; y < HEIGHT; y++)
@@ -112,15 +109,13 @@ static void lit_scene_casts_a_shadow_away_from_the_sun(void **state) {
     assert_true(darker[1] > 300);
 }
 
-static void lit_scene_is_the_same_with_batching_off(void **state) {
-    (void)state;
+static void lit_scene_is_the_same_with_batching_off(void **) {
     const shot on = SHOOT("lit_scene", "--objects", "2000");
     const shot off = SHOOT("lit_scene", "--objects", "2000", "--no-batching");
     assert_int_equal(differences(&on, &off, 0), 0);
 }
 
-static void swarm_is_the_same_with_batching_off_and_says_what_it_issued(void **state) {
-    (void)state;
+static void swarm_is_the_same_with_batching_off_and_says_what_it_issued(void **) {
     const shot on = SHOOT("swarm", "--objects", "20000"),
                off = SHOOT("swarm", "--objects", "20000", "--no-batching");
     assert_int_equal(differences(&on, &off, 0), 0);
@@ -130,8 +125,7 @@ static void swarm_is_the_same_with_batching_off_and_says_what_it_issued(void **s
     assert_true(issued >= 1 && issued <= 50);
 }
 
-static void swarm_has_a_warm_core_and_blue_arms(void **state) {
-    (void)state;
+static void swarm_has_a_warm_core_and_blue_arms(void **) {
     const shot galaxy = SHOOT("swarm");
     assert_contains(galaxy.printed, "100000 draws asked for");
     assert_true(share(&galaxy, 24, 16, is_warm) > 10);
@@ -140,8 +134,7 @@ static void swarm_has_a_warm_core_and_blue_arms(void **state) {
 }
 
 // Particles that the compute pass had not moved would have no age, and give no light.
-static void particles_spread_over_the_attractor_and_keep_to_it(void **state) {
-    (void)state;
+static void particles_spread_over_the_attractor_and_keep_to_it(void **) {
     const shot sparks = SHOOT("particles");
     assert_true(share(&sparks, 60, 60, is_dark) < 40);
     assert_true(share_of_all(&sparks, is_blue) > 3);
@@ -149,8 +142,7 @@ static void particles_spread_over_the_attractor_and_keep_to_it(void **state) {
 }
 
 // Were the petals to share one value, as writes to one buffer would make them, only the smallest would show.
-static void own_device_draws_every_petal_over_the_backdrop(void **state) {
-    (void)state;
+static void own_device_draws_every_petal_over_the_backdrop(void **) {
     const shot flower = SHOOT("own_device");
     assert_true(share(&flower, 50, 50, is_warm) > 70);
     assert_true(share_of_all(&flower, is_teal) > 45);

@@ -20,14 +20,10 @@ typedef struct patch {
     float depth, padding[3];
 } patch;
 
-#define WHOLE \
-    { 0, 0, RIG_SIDE, RIG_SIDE }
-#define RED \
-    { 1, 0, 0, 1 }
-#define GREEN \
-    { 0, 1, 0, 1 }
-#define BLUE \
-    { 0, 0, 1, 1 }
+#define WHOLE {0, 0, RIG_SIDE, RIG_SIDE}
+#define RED {1, 0, 0, 1}
+#define GREEN {0, 1, 0, 1}
+#define BLUE {0, 0, 1, 1}
 
 typedef struct painter {
     bd_shader shader;

@@ -1,7 +1,7 @@
 // A steady frame makes nothing, a changing load stays flat, and a spike is given back.
 #include "gpu/patch.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -29,17 +29,17 @@ static bd_stats draw_frame(test_rig *rig, const scene *drawn, uint32_t count) {
 }
 
 static long resident_kilobytes(void) {
-    long pages = 0;
-    assert_int_equal(sscanf(bd_test_read("/proc/self/statm", NULL), "%*s %ld", &pages), 1);
+    const char *sizes = bd_test_read("/proc/self/statm", NULL);
+    const long pages = strtol(sizes + strcspn(sizes, " "), NULL, 10);
+    assert_true(pages > 0);
     return pages * (sysconf(_SC_PAGESIZE) / 1024);
 }
 
 // AddressSanitizer holds on to freed memory, so there only Bindery's own count says anything.
-static void expect_flat_residence(long before) {
+static void expect_flat_residence([[maybe_unused]] long before) {
 #ifndef BD_SANITIZED
     assert_int_in_range(resident_kilobytes(), 0, before + 8192);
 #endif
-    (void)before;
 }
 
 static void a_steady_frame_allocates_and_creates_nothing(void **state) {

@@ -31,7 +31,7 @@ static void depth_hides_what_is_farther_and_can_be_cleared_to_zero(void **state)
         float *all = bd_test_allocate(sizeof(float[RIG_SIDE][RIG_SIDE]));
         assert_true(bd_readback_take(rig->gpu, readback, all, sizeof(float[RIG_SIDE][RIG_SIDE])));
         bd_frame_end(frame);
-        assert_float_equal(all[100], reversed ? 0.75 : 0.25, 1e-6);
+        assert_float_equal(all[100], (reversed ? 0.75 : 0.25), 1e-6);
     }
 }
 
@@ -161,8 +161,8 @@ static void a_new_pipeline_measures_the_same_vertices_by_its_own_stride(void **s
     const bd_pass pass = bd_pass_begin(frame, NULL);
     const float vertices[2][6] = {{0, 0, 1, 0, 0, 1}, {1, 0, 0, 1, 0, 1}};
     memcpy(bd_pass_stream_vertices(pass, 0, sizeof vertices), vertices, sizeof vertices);
-    for (uint32_t stride = sizeof *vertices; stride <= sizeof vertices; stride += sizeof *vertices) {
-        desc.buffers[0].stride = stride;
+    for (uint32_t rows = 1; rows <= 2; rows++) {
+        desc.buffers[0].stride = rows * (uint32_t)sizeof *vertices;
         bd_pass_set_pipeline(pass, rig_pipeline(rig, &desc));
         bd_pass_draw(pass, &(bd_draw){.vertex_count = 2});
     }

@@ -16,8 +16,7 @@ static const char *repository(void) {
     return folder;
 }
 
-static void fetch_content_takes_the_parents_webgpu_and_builds_only_the_library(void **state) {
-    (void)state;
+static void fetch_content_takes_the_parents_webgpu_and_builds_only_the_library(void **) {
     bd_test_need("git");
     const char *build =
         bd_package_build(bd_package_project("fetched"),
@@ -44,8 +43,7 @@ static void expect_only_public_symbols(const char *prefix, const char *layer, co
             fail_msg("libbindery_%s.so exports %s", layer, line);
 }
 
-static void shared_libraries_install_and_export_only_bd_symbols(void **state) {
-    (void)state;
+static void shared_libraries_install_and_export_only_bd_symbols(void **) {
     const char *build =
         bd_package_build(SOURCE_DIR, BD_LIST("-DBUILD_SHARED_LIBS=ON", "-DBINDERY_TESTS=OFF",
                                              bd_test_format("-DCMAKE_PREFIX_PATH=%s", DEPENDENCIES)));
@@ -58,8 +56,7 @@ static void shared_libraries_install_and_export_only_bd_symbols(void **state) {
         bd_package_build(bd_package_project("triangle"), BD_LIST(bd_package_prefix_path(prefix))));
 }
 
-static void the_presets_configure(void **state) {
-    (void)state;
+static void the_presets_configure(void **) {
     static const char *const presets[][2] = {
         {"release", "-O3"}, {"debug", " -g "}, {"sanitize", "-fsanitize=address,undefined"}};
     for (size_t i = 0; i < sizeof presets / sizeof *presets; i++) {
@@ -77,8 +74,7 @@ static void expect_one_line(const char *folder, const char *programs, const char
     assert_string_equal(strchr(outcome.err, '\n'), "\n");
 }
 
-static void make_names_a_missing_prerequisite_in_one_line(void **state) {
-    (void)state;
+static void make_names_a_missing_prerequisite_in_one_line(void **) {
     const char *folder = bd_test_folder(), *programs = bd_test_folder();
     bd_test_succeed(
         &(bd_test_command){BD_LIST("cp", "Makefile", "dependencies.txt", folder), .folder = SOURCE_DIR});

@@ -11,21 +11,18 @@ static const char *installed(void) {
     return prefix;
 }
 
-static void find_package_builds_the_whole_program_from_a_moved_tree(void **state) {
-    (void)state;
+static void find_package_builds_the_whole_program_from_a_moved_tree(void **) {
     bd_package_expect_triangle(
         bd_package_build(bd_package_project("triangle"), BD_LIST(bd_package_prefix_path(installed()))));
 }
 
-static void the_headers_work_from_cplusplus(void **state) {
-    (void)state;
+static void the_headers_work_from_cplusplus(void **) {
     bd_test_need("c++");
     bd_package_expect_triangle(
         bd_package_build(bd_package_project("cplusplus"), BD_LIST(bd_package_prefix_path(installed()))));
 }
 
-static void each_header_compiles_alone(void **state) {
-    (void)state;
+static void each_header_compiles_alone(void **) {
     char *headers = BD_SUCCEED("find", bd_test_format("%s/include", installed()), "-name", "*.h", "!",
                                "-name", "*_inline.h")
                         .out;
@@ -36,8 +33,7 @@ static void each_header_compiles_alone(void **state) {
                    bd_test_format("%s/include", DEPENDENCIES), header);
 }
 
-static void pkg_config_serves_a_plain_makefile(void **state) {
-    (void)state;
+static void pkg_config_serves_a_plain_makefile(void **) {
     bd_test_need("pkg-config");
     const char *project = bd_package_project("triangle");
     const char *search = bd_test_format("PKG_CONFIG_PATH=%s/" LIBDIR "/pkgconfig", installed());
@@ -46,15 +42,13 @@ static void pkg_config_serves_a_plain_makefile(void **state) {
     bd_package_expect_triangle(project);
 }
 
-static void the_front_end_is_found_without_the_dependencies(void **state) {
-    (void)state;
+static void the_front_end_is_found_without_the_dependencies(void **) {
     const char *build = bd_package_build(bd_package_project("generator"),
                                          BD_LIST(bd_test_format("-DCMAKE_PREFIX_PATH=%s", installed())));
     assert_string_equal(BD_SUCCEED(bd_test_format("%s/structs", build)).out, STRUCTS_OUTPUT);
 }
 
-static void a_missing_dependency_is_named(void **state) {
-    (void)state;
+static void a_missing_dependency_is_named(void **) {
     const bd_test_outcome outcome =
         BD_RUN("cmake", "-S", bd_package_project("triangle"), "-B", bd_test_folder(),
                bd_test_format("-DCMAKE_PREFIX_PATH=%s", installed()),
@@ -63,8 +57,7 @@ static void a_missing_dependency_is_named(void **state) {
     assert_int_equal(outcome.status, 1);
 }
 
-static void the_archive_runs_gen_and_view_beside_its_dependencies(void **state) {
-    (void)state;
+static void the_archive_runs_gen_and_view_beside_its_dependencies(void **) {
     const char *folder = bd_test_folder(), *tree = bd_test_folder();
     bd_test_succeed(&(bd_test_command){
         BD_LIST("cpack", "-B", folder, "-D", "CPACK_PACKAGE_FILE_NAME=archive"), .folder = BINARY_DIR});
@@ -87,8 +80,7 @@ static void the_archive_runs_gen_and_view_beside_its_dependencies(void **state) 
     assert_pixel(&image, 4, 4, 51, 102, 255);
 }
 
-static void the_package_has_the_version_that_the_header_gives(void **state) {
-    (void)state;
+static void the_package_has_the_version_that_the_header_gives(void **) {
     assert_contains(bd_test_read(bd_test_format("%s/" LIBDIR "/pkgconfig/bindery.pc", installed()), NULL),
                     "Version: " BD_VERSION "\n");
 }

@@ -6,7 +6,7 @@
 
 #define ISO_C                                                                                             \
     " assert.h ctype.h errno.h float.h inttypes.h limits.h locale.h math.h setjmp.h stdalign.h stdarg.h " \
-    "stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h "
+    "stdatomic.h stdbool.h stdckdint.h stddef.h stdint.h stdio.h stdlib.h string.h time.h "
 #define BASE ISO_C "base/ bindery/base.h "
 #define AFTER_WGSL " bindery/error.h bindery/webgpu.h bindery/gpu.h bindery/gpu_inline.h bindery/app.h "
 #define AFTER_GPU " bindery/app.h "
@@ -25,7 +25,7 @@ static const struct {
     {"src/base/os_windows.c", BASE "fcntl.h io.h process.h sys/ windows.h ", ""},
     {"src/base/", BASE, ""},
     {"src/wgsl/", BASE "bindery/ wgsl/ ", AFTER_WGSL},
-    {"src/codegen/", BASE "bindery/ wgsl/ codegen/ page_files.inc ", AFTER_WGSL},
+    {"src/codegen/", BASE "bindery/ wgsl/ codegen/ ", AFTER_WGSL},
     {"src/gpu/belt.c", BASE "gpu/ emmintrin.h ", ""},
     {"src/gpu/native.c", BASE "gpu/ wgpu.h webgpu/ ", ""},
     {"src/gpu/", BASE "bindery/ wgsl/ gpu/ ", AFTER_GPU},
@@ -43,8 +43,7 @@ static bool may_include(const char *file, const char *header) {
     return false;
 }
 
-static void the_rules_refuse_an_include_that_points_back(void **state) {
-    (void)state;
+static void the_rules_refuse_an_include_that_points_back(void **) {
     assert_true(may_include("src/gpu/frame.c", "base/text.h"));
     assert_false(may_include("src/gpu/frame.c", "bindery/app.h"));
     assert_false(may_include("src/gpu/frame.c", "wgpu.h"));
@@ -52,8 +51,7 @@ static void the_rules_refuse_an_include_that_points_back(void **state) {
     assert_false(may_include("src/wgsl/lexer.c", "unistd.h"));
 }
 
-static void every_include_keeps_to_the_rules(void **state) {
-    (void)state;
+static void every_include_keeps_to_the_rules(void **) {
     char *lines = bd_test_succeed(&(bd_test_command){BD_LIST("grep", "-rE", "--include=*.[ch]",
                                                              "^ *# *include *[<\"]", "include", "src"),
                                                      .folder = SOURCE_DIR})

@@ -182,7 +182,7 @@ static uint64_t make_pipeline(chaos_world *world, chaos_place place) {
         [IMMEDIATE - PLAIN] = {.vertex.entry_point = "corner", .fragment.entry_point = "push"},
         [SUPPLIED - PLAIN] = {.vertex.entry_point = "corner", .fragment.entry_point = "plain"},
         [LAYOUT_ONLY -
-            PLAIN] = {.vertex.entry_point = "corner", .fragment.entry_point = "plain", .layout_only = true},
+         PLAIN] = {.vertex.entry_point = "corner", .fragment.entry_point = "plain", .layout_only = true},
         [COMPUTE - PLAIN] = {.compute.entry_point = "add"}};
     const bd_shader shader = some_shader(world);
     const bd_vertex_input inputs[] = {{some_name(world, "at"), 0, some_number(world, 0), some_enum(world, 0)},

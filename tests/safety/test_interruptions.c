@@ -80,9 +80,7 @@ static void a_gpu_may_be_destroyed_at_any_point_while_another_goes_on(void **sta
 
 // ---- A lost device -----------------------------------------------------------------------------
 
-static void keep_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *kept,
-                        void *unused) {
-    (void)status, (void)message, (void)unused;
+static void keep_device(WGPURequestDeviceStatus, WGPUDevice device, WGPUStringView, void *kept, void *) {
     *(WGPUDevice *)kept = device;
 }
 
@@ -122,8 +120,7 @@ static void a_device_lost_at_any_point_gives_one_error(void **state) {
     }
 }
 
-static void every_call_is_harmless_once_the_device_is_lost(void **state) {
-    (void)state;
+static void every_call_is_harmless_once_the_device_is_lost(void **) {
     for (uint64_t seed = 1; seed <= 6; seed++) {
         bd_device *device = bd_device_open(NULL);
         chaos_world world;

@@ -494,8 +494,7 @@ static void text_that_is_not_utf8_stays_out_of_webgpu(void **state) {
 }
 
 // The two codes of the app layer aside. Lost devices and failed allocations have tests of their own.
-static void every_code_has_been_met(void **state) {
-    (void)state;
+static void every_code_has_been_met(void **) {
 #define CODE(code, fault, mend) BD_ERROR_##code,
     const bd_error_code codes[] = {BD_ERRORS(CODE)};
     for (size_t i = 0; i < BD_COUNT(codes); i++)

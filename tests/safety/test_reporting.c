@@ -35,8 +35,7 @@ static size_t count(const char *text, const char *part) {
     return found;
 }
 
-static void by_default_each_error_is_printed_once_and_all_are_counted(void **state) {
-    (void)state;
+static void by_default_each_error_is_printed_once_and_all_are_counted(void **) {
     const bd_test_outcome outcome = BD_SUCCEED(this_program, "--make-mistakes");
     assert_contains(outcome.err, "bindery: error: draw 1 of pass \"main\": no pipeline is set");
     assert_int_equal(count(outcome.err, "[BD_ERROR_NO_PIPELINE]\n"), 1);
@@ -48,9 +47,8 @@ static void by_default_each_error_is_printed_once_and_all_are_counted(void **sta
 
 // ---- The user's own scopes and callback --------------------------------------------------------
 
-static void keep_message(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,
-                         void *kept, void *unused) {
-    (void)status, (void)unused;
+static void keep_message(WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView message, void *kept,
+                         void *) {
     *(const char **)kept =
         type == WGPUErrorType_NoError ? "" : bd_test_format("%.*s", (int)message.length, message.data);
 }
@@ -112,8 +110,7 @@ typedef struct worker {
     int errors, mistakes, wrong_frames;
 } worker;
 
-static void count_error(const bd_error *error, void *user) {
-    (void)error;
+static void count_error(const bd_error *, void *user) {
     ((worker *)user)->errors++;
 }
 

@@ -50,8 +50,7 @@ void bd_test_contains(const char *text, const char *part, const char *file, int 
         fail_msg("%s:%d: expected \"%s\" in:\n%s", file, line, part, text ? text : "NULL");
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 

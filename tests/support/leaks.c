@@ -17,7 +17,6 @@ const char *__lsan_default_options(void) {
 // NOLINTEND(bugprone-reserved-identifier)
 
 // Drivers stay loaded: once one is unloaded, what its globals point to looks leaked.
-int dlclose(void *library) {
-    (void)library;
+int dlclose(void *) {
     return 0;
 }

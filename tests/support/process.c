@@ -29,11 +29,14 @@ static void end_leftovers(void) {
             waitpid(process->id, NULL, 0);
 }
 
-static _Noreturn void become(const bd_test_command *command, const bd_test_process *process, int input) {
+[[noreturn]] static void become(const bd_test_command *command, const bd_test_process *process, int input) {
     signal(SIGPIPE, SIG_DFL);
     dup2(input, STDIN_FILENO);
-    dup2(open(process->paths[0], O_WRONLY | O_APPEND | O_CLOEXEC), STDOUT_FILENO);
-    dup2(open(process->paths[1], O_WRONLY | O_APPEND | O_CLOEXEC), STDERR_FILENO);
+    for (int i = 0; i < 2; i++) {
+        const int file = open(process->paths[i], O_WRONLY | O_APPEND | O_CLOEXEC);
+        if (file < 0 || dup2(file, STDOUT_FILENO + i) < 0)
+            _exit(127);
+    }
     for (const char *const *change = command->environment; change && *change; change++)
         if (strchr(*change, '='))
             putenv(bd_test_format("%s", *change));

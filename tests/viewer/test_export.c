@@ -14,8 +14,7 @@ static void expect_refusal(const char *shader, const char *option, const char *c
     assert_string_equal(bd_test_read(page, NULL), "earlier");
 }
 
-static void names_the_cause_of_a_bad_option(void **state) {
-    (void)state;
+static void names_the_cause_of_a_bad_option(void **) {
     const char *const cases[][3] = {
         {SHADER("nested"), "--set=look.levle=1", "did you mean 'look.level'?"},
         {SHADER("nested"), "--set=look.lamps[0].tint=1,2", "vec3f takes 3 values, but got 2"},
@@ -52,8 +51,7 @@ static void names_the_cause_of_a_bad_option(void **state) {
 #define VERTEX(parameters, x) \
     "@vertex fn place(" parameters ") -> @builtin(position) vec4f { return vec4f(" x "); }\n"
 
-static void names_the_cause_in_a_shader_that_it_cannot_run(void **state) {
-    (void)state;
+static void names_the_cause_in_a_shader_that_it_cannot_run(void **) {
     static const char *const cases[][3] = {
         {"@fragment fn paint() {}", NULL, "'paint' must give one colour"},
         {"const nothing = 0;", NULL, "there is nothing to show"},
@@ -75,15 +73,13 @@ static void names_the_cause_in_a_shader_that_it_cannot_run(void **state) {
         expect_refusal(shader_of(cases[i][0]), cases[i][1], cases[i][2]);
 }
 
-static void refuses_to_write_over_its_input(void **state) {
-    (void)state;
+static void refuses_to_write_over_its_input(void **) {
     const char *shader = shader_of(PAINT("0, 0, 0"));
     assert_contains(BD_RUN(BINDERY, "export", shader, "-o", shader).err, "would replace");
     assert_string_equal(bd_test_read(shader, NULL), PAINT("0, 0, 0"));
 }
 
-static void warns_of_a_mistyped_tag(void **state) {
-    (void)state;
+static void warns_of_a_mistyped_tag(void **) {
     const char *shader =
         shader_of(SLOT "var<uniform> x: f32; // @defualt(1) by me@example\n" PAINT("x, 0, 0"));
     const char *warnings = BD_SUCCEED(BINDERY, "export", shader, "-o", "-").err;
@@ -91,8 +87,7 @@ static void warns_of_a_mistyped_tag(void **state) {
     assert_null(strstr(warnings, "@example"));
 }
 
-static void pins_offsets_and_keeps_folders_out_of_the_page(void **state) {
-    (void)state;
+static void pins_offsets_and_keeps_folders_out_of_the_page(void **) {
     const char *shader =
         shader_of("struct Inner { @align(32) x: f32 }\nstruct Outer { a: f32, inner: Inner }\n" SLOT
                   "var<uniform> outer: Outer;\n" PAINT("outer.inner.x, 0, 0"));
@@ -102,8 +97,7 @@ static void pins_offsets_and_keeps_folders_out_of_the_page(void **state) {
     assert_null(strstr(page, bd_test_format("%.*s", (int)(strrchr(shader, '/') - shader), shader)));
 }
 
-static void pages_run_in_a_browser(void **state) {
-    (void)state;
+static void pages_run_in_a_browser(void **) {
     BD_SUCCEED(bd_test_need("node"), bd_test_format("%s/tests/viewer/pages.mjs", SOURCE_DIR),
                bd_test_need("chromium"), BINDERY, bd_test_folder());
 }

@@ -25,8 +25,7 @@ static double evaluate(const char *text, double time) {
     return number;
 }
 
-static void follows_the_rules_of_wgsl(void **state) {
-    (void)state;
+static void follows_the_rules_of_wgsl(void **) {
     static const struct {
         const char *text;
         double time, number;
@@ -48,8 +47,7 @@ static void follows_the_rules_of_wgsl(void **state) {
             fail_msg("%s gives %g", cases[i].text, evaluate(cases[i].text, cases[i].time));
 }
 
-static void has_no_value_only_at_the_times_of_a_fault(void **state) {
-    (void)state;
+static void has_no_value_only_at_the_times_of_a_fault(void **) {
     bd_expression *expression = parse("1 / t");
     double number = 7;
     assert_false(bd_expression_evaluate(expression, 0, &number));
@@ -59,8 +57,7 @@ static void has_no_value_only_at_the_times_of_a_fault(void **state) {
     bd_expression_destroy(expression);
 }
 
-static void names_the_constants_of_a_module(void **state) {
-    (void)state;
+static void names_the_constants_of_a_module(void **) {
     bd_module *module = bd_module_create(&(bd_module_desc){.source = "const N = 8; const V = vec2(0.5, 3);"});
     bd_expression *expression =
         bd_expression_create(&(bd_expression_desc){.text = "N * t + V.y", .module = module}, NULL);
@@ -71,8 +68,7 @@ static void names_the_constants_of_a_module(void **state) {
     bd_expression_destroy(expression);
 }
 
-static void explains_what_is_not_a_scalar_expression(void **state) {
-    (void)state;
+static void explains_what_is_not_a_scalar_expression(void **) {
     static const char *const cases[][2] = {{"sine(t)", "did you mean 'sin'?"},
                                            {"elapsed", "use 't' for the time"},
                                            {"vec2(1, 2)", "expected a scalar"},
@@ -110,8 +106,7 @@ static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
     return bd_resize(&(bd_allocator){0}, block, old_size, new_size);
 }
 
-static void holds_no_more_memory_after_many_evaluations_or_a_failed_allocation(void **state) {
-    (void)state;
+static void holds_no_more_memory_after_many_evaluations_or_a_failed_allocation(void **) {
     ledger books;
     bd_expression *expression = NULL;
     for (size_t allowed = 0; !expression; allowed++) {
@@ -155,8 +150,7 @@ static const char *const scripted[] = {
 };
 // clang-format on
 
-static void gives_the_same_values_in_javascript(void **state) {
-    (void)state;
+static void gives_the_same_values_in_javascript(void **) {
     static const double times[] = {0, 0.3, 0.5, 1, 2, 2.5, 3.5, 7.25, 33.1, 1000.123, -0.5, -2.5, -7.9};
     bd_text script = {0};
     bd_text_add(&script, bd_test_read(SOURCE_DIR "/src/codegen/page/wgsl.js", NULL));

@@ -22,8 +22,7 @@ static bd_test_image view(const char *const *options, const char *input, bd_test
 #define assert_stripe(image, stripe, red, green, blue) \
     assert_pixel(&(image), 5 + 10 * (stripe), 10, red, green, blue)
 
-static void sets_values_through_nested_arrays_and_matrices(void **state) {
-    (void)state;
+static void sets_values_through_nested_arrays_and_matrices(void **) {
     const bd_test_image image =
         VIEW(SHADER("nested"), "--set", "look.lamps[2].tint=0.2,1,0.6", "--set", "look.turn[2]=0,1,0",
              "--set=look.turn[2].z = 0.4", "--set", "look.lamps[1]=1,0,0,0", "--set", "look.count=77");
@@ -33,8 +32,7 @@ static void sets_values_through_nested_arrays_and_matrices(void **state) {
     assert_stripe(image, 3, 51, 77, 0);
 }
 
-static void evaluates_expressions_at_the_time_of_each_frame(void **state) {
-    (void)state;
+static void evaluates_expressions_at_the_time_of_each_frame(void **) {
     const bd_test_image image = VIEW(SHADER("nested"), "--time", "1", "--fps", "2", "--frames", "3", "--set",
                                      "look.lamps[2].tint=t*0.1,mix(0,0.4,t),sqrt(1.75-t)", "--set",
                                      "look.count=t*10.4", "--set", "look.level=t", "--set", "look.level=0.4");
@@ -42,23 +40,20 @@ static void evaluates_expressions_at_the_time_of_each_frame(void **state) {
     assert_stripe(image, 3, 102, 20, 0);
 }
 
-static void feeds_names_in_any_group_and_spelling(void **state) {
-    (void)state;
+static void feeds_names_in_any_group_and_spelling(void **) {
     const bd_test_image image = VIEW(SHADER("fed"), "--time", "3", "--fps", "10", "--frames", "6");
     assert_stripe(image, 0, 35, 60, 5);
     assert_stripe(image, 1, 40, 20, 1);
     assert_stripe(image, 2, 40, 20, 0);
 }
 
-static void a_setting_wins_over_a_fed_name(void **state) {
-    (void)state;
+static void a_setting_wins_over_a_fed_name(void **) {
     const bd_test_image image = VIEW(SHADER("fed"), "--set", "u_time=9", "--set", "inputs.iResolution.y=200");
     assert_stripe(image, 0, 90, 10, 0);
     assert_stripe(image, 1, 40, 200, 1);
 }
 
-static void samples_a_png_with_the_samplers_that_comments_ask_for(void **state) {
-    (void)state;
+static void samples_a_png_with_the_samplers_that_comments_ask_for(void **) {
     const char *picture = path_of("four colours.png");
     BD_SUCCEED(BINDERY, "view", SHADER("compute_only"), "--size", "4x1", "-o", picture);
     const bd_test_image image = VIEW(SHADER("textured"), "--texture", bd_test_format("picture=%s", picture));
@@ -69,15 +64,13 @@ static void samples_a_png_with_the_samplers_that_comments_ask_for(void **state) 
     assert_pixel(&image, 26, 15, 51, 0, 255);
 }
 
-static void a_simulation_persists_and_the_vertex_stage_reads_it(void **state) {
-    (void)state;
+static void a_simulation_persists_and_the_vertex_stage_reads_it(void **) {
     const bd_test_image image = VIEW(SHADER("counters"), "--count", "6", "--frames", "2", "--set", "cells=5");
     assert_stripe(image, 0, 26, 6, 0); // ((5 + 1) * 2 + 1) * 2
     assert_stripe(image, 3, 126, 6, 0);
 }
 
-static void options_choose_order_repeat_and_size_the_dispatches(void **state) {
-    (void)state;
+static void options_choose_order_repeat_and_size_the_dispatches(void **) {
     const bd_test_image image =
         VIEW(SHADER("counters"), "--count", "shown=4", "--entry", "twice", "--entry", "add", "--steps",
              "add=3", "--dispatch", "add=1", "--instances", "3", "--clear", "0,0,1");
@@ -86,16 +79,14 @@ static void options_choose_order_repeat_and_size_the_dispatches(void **state) {
     assert_stripe(image, 3, 0, 0, 255);
 }
 
-static void linked_variables_read_what_the_last_dispatch_wrote(void **state) {
-    (void)state;
+static void linked_variables_read_what_the_last_dispatch_wrote(void **) {
     const bd_test_image image = VIEW(SHADER("shifting"), "--set", "earlier[0]=1", "--frames", "3");
     assert_stripe(image, 0, 153, 0, 0);
     assert_stripe(image, 3, 153, 255, 0);
     assert_pixel(&image, 39, 19, 153, 255, 0);
 }
 
-static void sets_overrides_and_immediates(void **state) {
-    (void)state;
+static void sets_overrides_and_immediates(void **) {
     bd_test_image image =
         VIEW(SHADER("constants"), "--entry", "colored", "--time", "0.2", "--set", "push.blue=0.4");
     assert_stripe(image, 0, 51, 51, 153);
@@ -106,8 +97,7 @@ static void sets_overrides_and_immediates(void **state) {
     assert_stripe(image, 0, 255, 128, 128);
 }
 
-static void tests_depth_only_when_asked(void **state) {
-    (void)state;
+static void tests_depth_only_when_asked(void **) {
     bd_test_image image = VIEW(SHADER("layers"));
     assert_stripe(image, 0, 0, 0, 255);
     image = VIEW(SHADER("layers"), "--depth", "less");
@@ -116,8 +106,7 @@ static void tests_depth_only_when_asked(void **state) {
     assert_stripe(image, 0, 255, 0, 0);
 }
 
-static void feeds_halves_includes_and_defines(void **state) {
-    (void)state;
+static void feeds_halves_includes_and_defines(void **) {
     const char *folder = bd_test_folder();
     bd_test_write(folder, "shared.wgsl",
                   "const BLUE = 0.0;\nstruct Halves { a: f16, time: f16, b: vec2h }\n");
@@ -131,8 +120,7 @@ static void feeds_halves_includes_and_defines(void **state) {
     assert_stripe(image, 0, 51, 102, 153);
 }
 
-static void goes_on_after_a_bad_line_of_standard_input(void **state) {
-    (void)state;
+static void goes_on_after_a_bad_line_of_standard_input(void **) {
     bd_test_outcome outcome;
     const bd_test_image image = view(BD_LIST(SHADER("nested"), "--frames", "5"),
                                      "look.levle=1\nnonsense\n\nlook.level = 0.8\r\n", &outcome);
@@ -141,8 +129,7 @@ static void goes_on_after_a_bad_line_of_standard_input(void **state) {
     assert_stripe(image, 3, 204, 0, 0);
 }
 
-static void writes_numbered_pictures_and_videos(void **state) {
-    (void)state;
+static void writes_numbered_pictures_and_videos(void **) {
     const char *folder = bd_test_folder(), *video = path_of("out.mp4");
     BD_SUCCEED(BINDERY, "view", SHADER("fed"), "--size", "40x20", "--frames", "3", "-o",
                bd_test_format("%s/%%02d.png", folder));
@@ -156,8 +143,7 @@ static void writes_numbered_pictures_and_videos(void **state) {
                     "nb_frames=7\n");
 }
 
-static void names_the_cause_of_a_failure_and_writes_nothing(void **state) {
-    (void)state;
+static void names_the_cause_of_a_failure_and_writes_nothing(void **) {
     const char *picture = path_of("out.png");
     const bd_test_outcome outcomes[] = {
         BD_RUN(BINDERY, "view", SHADER("nested"), "--set", "look.levle=1", "-o", picture),

@@ -41,8 +41,7 @@ static void save_by_renaming(const session *viewer, const char *name, const char
 
 #define LOOK(members) "struct Look { " members " }\n@group(0) @binding(0) var<uniform> look: Look;\n"
 
-static void reloads_and_keeps_values_by_name(void **state) {
-    (void)state;
+static void reloads_and_keeps_values_by_name(void **) {
     const session viewer =
         open_viewer(bd_test_folder(), "saved.wgsl", LOOK("level: f32") PAINT("look.level, 1, 0"));
     await_color(&viewer, 0, 255, 0);
@@ -64,8 +63,7 @@ static void reloads_and_keeps_values_by_name(void **state) {
 }
 
 // A typed value shows that frames of the old shader are still being drawn.
-static void a_broken_save_keeps_the_last_good_picture(void **state) {
-    (void)state;
+static void a_broken_save_keeps_the_last_good_picture(void **) {
     const char *folder = bd_test_folder();
     bd_test_write(folder, "part.wgsl", "fn red() -> f32 { return 1; }\n");
     const session viewer = open_viewer(
@@ -93,8 +91,7 @@ static void a_broken_save_keeps_the_last_good_picture(void **state) {
     "@group(0) @binding(1) var<storage, read_write> tally: " type ";\n" \
     "@compute @workgroup_size(1) fn add() { tally.x = max(tally.x, look.more); }\n"
 
-static void a_simulation_outlasts_a_reload_until_it_is_restarted(void **state) {
-    (void)state;
+static void a_simulation_outlasts_a_reload_until_it_is_restarted(void **) {
     const session viewer = open_viewer(bd_test_folder(), "tally.wgsl", TALLY("vec2f") PAINT("tally, 0"));
     bd_test_send(viewer.process, "look.more=0.6\ntally.y=0.2\n");
     await_color(&viewer, 153, 51, 0);
@@ -120,8 +117,7 @@ static const uint8_t *screenshot(const session *viewer, const char *name) {
     return bd_test_pixel(&image, 32, 32);
 }
 
-static void pausing_stops_the_time_and_the_frames(void **state) {
-    (void)state;
+static void pausing_stops_the_time_and_the_frames(void **) {
     const session viewer =
         open_viewer(bd_test_folder(), "clock.wgsl",
                     LOOK("time: f32, frame: u32")

@@ -3,8 +3,7 @@
 
 #include "base/file.h"
 
-static void each_file_is_included_once_and_keeps_its_places(void **state) {
-    (void)state;
+static void each_file_is_included_once_and_keeps_its_places(void **) {
     bd_module *module = create_valid(&(bd_module_desc){
         FILES("app/main.wgsl",
               "#include \"lib/light.wgsl\"\n  # include \"common.wgsl\" // Again.\nstruct Main { l: Light }",
@@ -34,8 +33,7 @@ static void each_file_is_included_once_and_keeps_its_places(void **state) {
     bd_module_destroy(module);
 }
 
-static void errors_point_into_the_users_own_file(void **state) {
-    (void)state;
+static void errors_point_into_the_users_own_file(void **) {
     assert_refused(&(bd_module_desc){FILES("a", "\n\n#include \"b\"\n", "b", "\nconst x = y;")},
                    "b:2:11: error");
     assert_refused(&(bd_module_desc){FILES("a", "#include \"b\"\nconst x = y;", "b", "\n\n\n")},
@@ -46,8 +44,7 @@ static void errors_point_into_the_users_own_file(void **state) {
                    "none.wgsl: error: cannot read this shader: No such file");
 }
 
-static void failed_module_lists_the_files_to_watch(void **state) {
-    (void)state;
+static void failed_module_lists_the_files_to_watch(void **) {
     bd_module *module =
         bd_module_create(&(bd_module_desc){FILES("a", "#include \"b\"", "b", "#include \"c\"")});
     assert_false(module->valid);
@@ -67,8 +64,7 @@ static bool holds(const char *condition) {
     return result;
 }
 
-static void conditions_choose_lines(void **state) {
-    (void)state;
+static void conditions_choose_lines(void **) {
     const char *const truths[] = {"#if ON",
                                   "#ifdef ZERO",
                                   "#ifndef OTHER",
@@ -85,8 +81,7 @@ static void conditions_choose_lines(void **state) {
         assert_false(holds(falsehoods[i]));
 }
 
-static void wrong_directives_are_refused(void **state) {
-    (void)state;
+static void wrong_directives_are_refused(void **) {
     static const char *const faults[][2] = {
         {"#if 1\n", "no #endif"},
         {"#endif\n", "no #if is open"},
@@ -101,8 +96,7 @@ static void wrong_directives_are_refused(void **state) {
         assert_refused(&(bd_module_desc){.source = faults[i][0]}, faults[i][1]);
 }
 
-static void define_gives_a_const_its_value(void **state) {
-    (void)state;
+static void define_gives_a_const_its_value(void **) {
     bd_module_desc desc = {
         .source = "const N: u32 = 1 +\n 1;\n@group(0) @binding(0) var<storage> s: array<f32, N>;",
         .defines = &(bd_define){"N", "2 * 8"},
@@ -119,8 +113,7 @@ static void define_gives_a_const_its_value(void **state) {
     }
 }
 
-static void late_directives_move_to_the_top(void **state) {
-    (void)state;
+static void late_directives_move_to_the_top(void **) {
     bd_module *module = create_valid(
         &(bd_module_desc){FILES("a", "#include \"b\"\n#include \"c\"\nenable f16;\nconst z = 1;", "b",
                                 "fn f() { _ = 1h; }", "c", "diagnostic(off,\n derivative_uniformity);")});
@@ -133,8 +126,7 @@ static void late_directives_move_to_the_top(void **state) {
     bd_module_destroy(module);
 }
 
-static void line_ends_marks_and_paths_change_nothing(void **state) {
-    (void)state;
+static void line_ends_marks_and_paths_change_nothing(void **) {
     const char *marked = "\xef\xbb\xbf// é\r\nconst a = 1;\r\rconst b = 2;";
     assert_int_equal(bd_file_replace(BINARY_DIR "/é with space.wgsl", marked, strlen(marked)), 0);
     const bd_module_desc descs[] = {
@@ -148,8 +140,7 @@ static void line_ends_marks_and_paths_change_nothing(void **state) {
     }
 }
 
-static void utf16_is_named_as_the_cause(void **state) {
-    (void)state;
+static void utf16_is_named_as_the_cause(void **) {
     const char *const texts[] = {"\xff\xfen\0n\0", "\xfe\xff\0f\0n", "f\0n\0 \0", "\0f\0n\0 "};
     for (size_t i = 0; i < BD_COUNT(texts); i++)
         assert_refused(&(bd_module_desc){.source = texts[i], .source_size = 6}, "UTF-16");

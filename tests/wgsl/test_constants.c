@@ -51,13 +51,11 @@ static const example literals[] = {
     {"1e-400", "AbstractFloat", {0}},
 };
 
-static void literals_have_their_types_and_values(void **state) {
-    (void)state;
+static void literals_have_their_types_and_values(void **) {
     check_examples(literals, BD_COUNT(literals));
 }
 
-static void literals_ignore_the_locale(void **state) {
-    (void)state;
+static void literals_ignore_the_locale(void **) {
     if (!setlocale(LC_NUMERIC, "de_DE.UTF-8")) {
         print_message("no locale with a decimal comma is installed (Debian: locales-all)\n");
         skip();
@@ -71,8 +69,7 @@ static void literals_ignore_the_locale(void **state) {
     setlocale(LC_NUMERIC, "C");
 }
 
-static void operators_follow_precedence_and_types(void **state) {
-    (void)state;
+static void operators_follow_precedence_and_types(void **) {
     static const example examples[] = {
         {"1 + 2 * 3 - 8 / 4 % 3", "AbstractInt", {5}},
         {"5--2", "AbstractInt", {7}},
@@ -97,8 +94,7 @@ static void operators_follow_precedence_and_types(void **state) {
     check_examples(examples, BD_COUNT(examples));
 }
 
-static void constructors_convert_and_accesses_select(void **state) {
-    (void)state;
+static void constructors_convert_and_accesses_select(void **) {
     static const example examples[] = {
         {"vec3()", "vec3<AbstractInt>", {0}},
         {"vec4(vec2(1, 2), 3u, 4).wzx", "vec3u", {4, 3, 1}},
@@ -112,8 +108,7 @@ static void constructors_convert_and_accesses_select(void **state) {
     check_examples(examples, BD_COUNT(examples));
 }
 
-static void built_in_functions_evaluate(void **state) {
-    (void)state;
+static void built_in_functions_evaluate(void **) {
     static const example examples[] = {
         {"sqrt(16)", "AbstractFloat", {4}},
         {"round(vec2(2.5, 3.5))", "vec2<AbstractFloat>", {2, 4}},
@@ -148,8 +143,7 @@ static void built_in_functions_evaluate(void **state) {
     check_examples(examples, BD_COUNT(examples));
 }
 
-static void faults_name_their_cause(void **state) {
-    (void)state;
+static void faults_name_their_cause(void **) {
     static const char *const faults[][2] = {
         {"4294967296u", "does not fit in u32"},
         {"9223372036854775808", "does not fit"},
@@ -179,8 +173,7 @@ static void faults_name_their_cause(void **state) {
     }
 }
 
-static void constant_that_cannot_be_held_fails_only_at_the_host(void **state) {
-    (void)state;
+static void constant_that_cannot_be_held_fails_only_at_the_host(void **) {
     bd_module *module =
         reflect("const huge = array<u32, 100000000>(); const part = huge[1] + 1; const plain = 2;"
                 "const parts = array(frexp(1.5), frexp(2.5));");

@@ -17,8 +17,7 @@ static void assert_translates(bd_dialect dialect, const char *source, const char
     bd_module_destroy(module);
 }
 
-static void members_are_pinned_only_where_naga_would_differ(void **state) {
-    (void)state;
+static void members_are_pinned_only_where_naga_would_differ(void **) {
 #define WIDE "struct W { @align(16) a: u32 } "
     assert_translates(BD_DIALECT_AS_WRITTEN, WIDE "struct S { a: u32, w: array<W, 2>, v: W }",
                       WIDE "struct S { a: u32, @align(16) w: array<W, 2>, v: W }\n");
@@ -29,16 +28,14 @@ static void members_are_pinned_only_where_naga_would_differ(void **state) {
     assert_translates(BD_DIALECT_WGPU_27, WIDE "struct S { w: W, v: vec4f, a: u32, @align(32) x: W }", NULL);
 }
 
-static void immediates_get_each_dialects_spelling(void **state) {
-    (void)state;
+static void immediates_get_each_dialects_spelling(void **) {
     assert_translates(BD_DIALECT_STANDARD, "var<push_constant> k: f32;", "var<immediate> k: f32;\n");
     assert_translates(BD_DIALECT_AS_WRITTEN, "var<push_constant> k: f32;", NULL);
     assert_translates(BD_DIALECT_WGPU_27, "requires immediate_address_space;\nvar<immediate> k: f32;",
                       " \nvar<push_constant> k: f32;\n");
 }
 
-static void what_naga_refuses_is_rewritten_for_it_alone(void **state) {
-    (void)state;
+static void what_naga_refuses_is_rewritten_for_it_alone(void **) {
     static const char *const rewrites[][2] = {
         {"enable subgroups, f16, primitive_index;", "enable   f16,  ;\n"},
         {"@group(0,) @binding(0) var<uniform,> u: f32;", "@group(0 ) @binding(0) var<uniform > u: f32;\n"},
@@ -68,8 +65,7 @@ static void assert_warns(const char *source, const char *part) {
     bd_module_destroy(module);
 }
 
-static void review_warns_of_what_will_not_run(void **state) {
-    (void)state;
+static void review_warns_of_what_will_not_run(void **) {
     static const char *const findings[][2] = {
         {SLOT "var<uniform> u: array<vec2f, 4>;", "stride of 8"},
         {"struct I { a: f32 } struct S { a: f32, i: I } " SLOT "var<uniform> u: S;", "'i' starts at byte 4"},
@@ -95,8 +91,7 @@ static void review_warns_of_what_will_not_run(void **state) {
         assert_warns(findings[i][0], findings[i][1]);
 }
 
-static void review_warns_past_each_default_limit(void **state) {
-    (void)state;
+static void review_warns_past_each_default_limit(void **) {
     static const struct {
         const char *before, *after;
         unsigned most;
@@ -120,8 +115,7 @@ static void review_warns_past_each_default_limit(void **state) {
     }
 }
 
-static void review_is_silent_on_portable_shaders(void **state) {
-    (void)state;
+static void review_is_silent_on_portable_shaders(void **) {
     assert_warns(
         "struct I { a: f32 } struct S { m: mat3x2f, @align(16) i: I, @align(16) v: array<vec3f, 2> } " SLOT
         "var<uniform> u: S;",
@@ -142,8 +136,7 @@ static bool would_abort(const char *source) {
     return aborts;
 }
 
-static void inner_pointers_that_an_entry_point_passes_would_abort(void **state) {
-    (void)state;
+static void inner_pointers_that_an_entry_point_passes_would_abort(void **) {
     assert_true(would_abort(BUMP COMPUTE "{ var s: S; bump(&s.a); }"));
     assert_true(would_abort(BUMP COMPUTE "{ var a: array<u32, 2>; let p = &a[1]; let q = p; bump(&*q); }"));
     assert_true(
@@ -157,8 +150,7 @@ static void inner_pointers_that_an_entry_point_passes_would_abort(void **state) 
     assert_translates(BD_DIALECT_WGPU_27, UNCALLED, UNCALLED "\noverride drops_unused_functions_bd = 0;\n");
 }
 
-static void endless_chains_would_abort(void **state) {
-    (void)state;
+static void endless_chains_would_abort(void **) {
     const char *const links[] = {"if x > 0 {} else ", "x + x + "};
     for (size_t i = 0; i < BD_COUNT(links); i++) {
         bd_text source = {0};

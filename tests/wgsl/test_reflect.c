@@ -1,8 +1,7 @@
 // What a module tells the host, and the errors that it gives instead.
 #include "support.h"
 
-static void handles_are_described(void **state) {
-    (void)state;
+static void handles_are_described(void **) {
     bd_module *module = reflect("@group(0) @binding(0) var a: texture_cube_array<u32>;"
                                 "@group(0) @binding(1) var b: texture_depth_multisampled_2d;"
                                 "@group(0) @binding(2) var c: texture_storage_3d<rg32sint, read_write>;"
@@ -17,8 +16,7 @@ static void handles_are_described(void **state) {
     bd_module_destroy(module);
 }
 
-static void samplings_follow_parameters(void **state) {
-    (void)state;
+static void samplings_follow_parameters(void **) {
     bd_module *module = reflect(
         "@group(0) @binding(0) var a: texture_2d<f32>; @group(0) @binding(1) var b: texture_2d<f32>;"
         "@group(0) @binding(2) var s: sampler; @group(0) @binding(3) var r: sampler;"
@@ -38,8 +36,7 @@ static void samplings_follow_parameters(void **state) {
     bd_module_destroy(module);
 }
 
-static void varyings_are_flattened(void **state) {
-    (void)state;
+static void varyings_are_flattened(void **) {
     bd_module *module =
         reflect("struct Out { @builtin(position) at: vec4f,\n@location(1 + 2) @interpolate(linear, centroid) "
                 "uv: vec2f }"
@@ -56,8 +53,7 @@ static void varyings_are_flattened(void **state) {
     bd_module_destroy(module);
 }
 
-static void overrides_have_defaults_and_reach_through_types(void **state) {
-    (void)state;
+static void overrides_have_defaults_and_reach_through_types(void **) {
     bd_module *module = reflect("@id(9) override a = 4; override b = a * 2; override c: u32; override d = 8 "
                                 "/ c; override unused = 0.5;"
                                 "var<workgroup> w: array<f32, b>; var<push_constant> k: f32;"
@@ -89,8 +85,7 @@ static bool same_fingerprint(const char *a, const char *b) {
     return same;
 }
 
-static void fingerprints_depend_only_on_the_bytes(void **state) {
-    (void)state;
+static void fingerprints_depend_only_on_the_bytes(void **) {
     assert_true(same_fingerprint("Q", "vec4f"));
     assert_true(same_fingerprint("array<P, 24>", "array<mat4x4f, 3>"));
     assert_true(same_fingerprint("array<vec3f, 3>", "mat3x3f"));
@@ -100,8 +95,7 @@ static void fingerprints_depend_only_on_the_bytes(void **state) {
     assert_false(same_fingerprint("array<f32>", "f32"));
 }
 
-static void scopes_hide_a_binding_only_where_they_reach(void **state) {
-    (void)state;
+static void scopes_hide_a_binding_only_where_they_reach(void **) {
     static const struct {
         const char *body;
         bool uses;
@@ -125,8 +119,7 @@ static void scopes_hide_a_binding_only_where_they_reach(void **state) {
     }
 }
 
-static void unknown_extension_passes_unless_it_reaches_the_host(void **state) {
-    (void)state;
+static void unknown_extension_passes_unless_it_reaches_the_host(void **) {
     bd_module *module =
         reflect("enable future, f16; enable f16; const c = novel(1); var<private> p: array<i8, c>;"
                 "var<tile> t: f32; @fast fn f(x: matrix<i8>) { novel(x); }");
@@ -150,8 +143,7 @@ static void assert_comment(const bd_module *module, bd_place place, const char *
     assert_true(size == 0 ? !comment : memcmp(comment, expected, size) == 0);
 }
 
-static void comments_belong_to_the_nearest_declaration(void **state) {
-    (void)state;
+static void comments_belong_to_the_nearest_declaration(void **) {
     bd_module *module = reflect("// Above.\nstruct S {\n  a: array<f32, 2>, // After.\n  b: f32,\n  /** "
                                 "Block. */\n  @size(8)\n  c: f32,\n"
                                 "  d: f32, e: f32, // Last.\n}\n");
@@ -163,16 +155,14 @@ static void comments_belong_to_the_nearest_declaration(void **state) {
     bd_module_destroy(module);
 }
 
-static void a_comment_above_a_line_belongs_to_its_first_declaration(void **state) {
-    (void)state;
+static void a_comment_above_a_line_belongs_to_its_first_declaration(void **) {
     bd_module *module = reflect("// First.\nconst a = 1 < 2; const b = 3;\n");
     assert_comment(module, module->constants[0].place, "First.");
     assert_comment(module, module->constants[1].place, "");
     bd_module_destroy(module);
 }
 
-static void error_has_a_place_a_caret_and_a_mend(void **state) {
-    (void)state;
+static void error_has_a_place_a_caret_and_a_mend(void **) {
     assert_refused(
         &(bd_module_desc){.path = "a b/é.wgsl", .source = "struct Light { p: f32 }\n\tconst é = Ligth();"},
         "a b/é.wgsl:2:12: error: nothing here declares 'Ligth'; did you mean 'Light'?\n\tconst é = "
@@ -181,8 +171,7 @@ static void error_has_a_place_a_caret_and_a_mend(void **state) {
 
 #define UNIFORM "struct S { color: vec4f } @group(0) @binding(0) var<uniform> u: S; "
 
-static void invalid_shaders_name_their_fault(void **state) {
-    (void)state;
+static void invalid_shaders_name_their_fault(void **) {
     static const char *const faults[][2] = {
         {"fn f() { let a = 1 }", "expected ';', but found '}'"},
         {"fn f() {", "expected '}', but the text ends"},

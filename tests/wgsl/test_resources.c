@@ -48,8 +48,7 @@ static void repeat(bd_text *text, const char *pattern, int count) {
     }
 }
 
-static void every_allocation_can_fail(void **state) {
-    (void)state;
+static void every_allocation_can_fail(void **) {
     bd_text many = {0};
     repeat(&many, "const name# = length(vec2(#.0));\n", 700);
     const bd_module_desc descs[] = {
@@ -102,8 +101,7 @@ static double follow(const recipe *row) {
 
 #define USE "@fragment fn main() { f0(); }"
 
-static void deep_and_exponential_input_is_answered_or_refused(void **state) {
-    (void)state;
+static void deep_and_exponential_input_is_answered_or_refused(void **) {
     static const recipe recipes[] = {
         {"nested deeper", {{"const a = ", 1}, {"(", 100000}}},
         {"nested deeper", {{"const a = ", 1}, {"-!", 100000}}},
@@ -144,8 +142,7 @@ static void deep_and_exponential_input_is_answered_or_refused(void **state) {
         follow(&recipes[i]);
 }
 
-static void memory_stays_in_proportion(void **state) {
-    (void)state;
+static void memory_stays_in_proportion(void **) {
     static const recipe recipes[] = {
         {NULL,
          {{"struct Data# { color: vec4f, scale: f32 }\n@group(0) @binding(#) var<uniform> data#: Data#;\n"
@@ -170,8 +167,7 @@ static const char *read_endless(void *user, const char *path, size_t *size) {
     return user;
 }
 
-static void endless_includes_are_refused(void **state) {
-    (void)state;
+static void endless_includes_are_refused(void **) {
     char text[64];
     assert_refused(&(bd_module_desc){.path = "0", .read = read_endless, .user = text}, "at most 200 deep");
 }
@@ -195,8 +191,7 @@ static void reflect_often(void *user) {
     }
 }
 
-static void threads_make_and_share_modules(void **state) {
-    (void)state;
+static void threads_make_and_share_modules(void **) {
     bd_module *shared = create_valid(&(bd_module_desc){.path = SOURCE_DIR "/fuzz/seeds/functions.wgsl"});
     job jobs[4];
     bd_thread *threads[4];

@@ -5,8 +5,7 @@
 #include "wgsl/scan.h"
 #include "wgsl/words.h"
 
-static void word_slots_match_the_words(void **state) {
-    (void)state;
+static void word_slots_match_the_words(void **) {
     static uint32_t slots[BD_WORD_SLOT_COUNT];
     for (uint32_t word = 0; word < BD_WORD_COUNT; word++) {
         uint32_t slot = bd_name_hash(bd_words[word].text, bd_words[word].size);

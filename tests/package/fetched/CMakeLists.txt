@@ -1,5 +1,5 @@
 # A parent project that has a WebGPU target of its own, and fetches Bindery from REPOSITORY.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(parent C)
 
 add_library(parents_webgpu INTERFACE)

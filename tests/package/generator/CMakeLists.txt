@@ -1,5 +1,5 @@
 # A program that needs only the generated structs. With BINDERY_SOURCE it builds the generator itself.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(structs C)
 
 if(BINDERY_SOURCE)

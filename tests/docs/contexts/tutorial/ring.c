@@ -3,8 +3,7 @@
 #include <bindery/app.h>
 #include <math.h>
 
-static void draw(bd_frame *frame, const bd_input *input, void *user) {
-    (void)user;
+static void draw(bd_frame *frame, const bd_input *input, void *) {
     const bd_pass pass = bd_pass_begin(frame, &(bd_pass_desc){.clear = {0.3, 0.3, 0.3, 1}});
     bd_pass_set_pipeline(
         pass, bd_pipeline_create(bd_frame_gpu(frame), &(bd_pipeline_desc){.shader = &triangle_shader}));
