@@ -21,6 +21,7 @@ AT(eu0301_, 52);
 AT(eu0301, 56);
 AT(u01C3, 60);
 AT(_pad1, 68);
+AT(contract_assert_, 96);
 static_assert(offsetof(a_float_vertex, char_) == 0, "");
 static_assert(a_source == 2 && sizeof(a_shader_) == 4 && sizeof a_shader == sizeof(bd_shader), "");
 

@@ -5,6 +5,7 @@ struct S {
   _MainTex: f32, min: f32, intensity_t: f32, _pad0: f32,
   é: f32, eu0301: f32, ǃ: f32, // A combining accent, and a letter that looks like `!`.
   odd: f32, end: vec4f,
+  contract_assert: f32, // A keyword of C++26.
 }
 struct shader { x: f32 }
 const N = 1;
