@@ -22,6 +22,9 @@ typedef struct bd_item {
     uint32_t file; // The one whose section holds it.
     const char *name;
     bd_place place;
+    bool stored; // A struct that a variable, a constant or another struct holds.
+    bool written;
+    bool holds_user_type; // A struct with one of the user's math types somewhere inside.
     union {
         const bd_type *type;
         const bd_constant *constant;
@@ -31,9 +34,6 @@ typedef struct bd_item {
     };
     const char *c_name; // Of the struct, the constant, the variable's setter or the vertex struct.
     const char *slot;   // A variable's bd_slot.
-    bool stored;        // A struct that a variable, a constant or another struct holds.
-    bool written;
-    bool holds_user_type; // A struct with one of the user's math types somewhere inside.
 } bd_item;
 
 typedef struct bd_writer {

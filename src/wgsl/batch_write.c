@@ -71,7 +71,7 @@ static bool choose_family(writer *self, bd_arena *scratch) {
     if (!taken)
         return false;
     for (uint32_t i = 0; i < front->symbol_count - BD_WORD_COUNT; i++) {
-        const char *name = front->module.source + front->names[i].first;
+        const char *name = front->module.source + front->names.items[i].first;
         if (strncmp(name, "bd", 2) != 0 || name[2] < '0' || name[2] > '9')
             continue;
         const unsigned long number = strtoul(name + 2, NULL, 10);

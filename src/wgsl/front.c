@@ -36,6 +36,8 @@ void bd_module_destroy(bd_module *module) {
     bd_text_free(&front->draft);
     BD_ARRAY_FREE(&front->arena.allocator, front->diagnostics);
     BD_ARRAY_FREE(&front->arena.allocator, front->tokens);
+    BD_ARRAY_FREE(&front->arena.allocator, front->names);
+    BD_ARRAY_FREE(&front->arena.allocator, front->symbol_slots);
     BD_ARRAY_FREE(&front->arena.allocator, front->pairs);
     BD_ARRAY_FREE(&front->arena.allocator, front->folds);
     bd_arena_free(&front->arena);
@@ -88,7 +90,7 @@ uint32_t bd_token_size(const bd_front *front, uint32_t token) {
         return bd_token_opens(found) || found.kind == BD_TOKEN_LESS ? 1 : found.value;
     if (found.value < BD_WORD_COUNT)
         return bd_words[found.value].size;
-    const bd_range name = front->names[found.value - BD_WORD_COUNT];
+    const bd_range name = front->names.items[found.value - BD_WORD_COUNT];
     return name.end - name.first;
 }
 

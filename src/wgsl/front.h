@@ -45,7 +45,8 @@ typedef struct bd_front {
 
     BD_ARRAY(bd_token) tokens;
     uint32_t token_counts[BD_TOKEN_KIND_COUNT];
-    bd_range *names; // The bytes of symbol BD_WORD_COUNT + i.
+    BD_ARRAY(bd_range) names;        // The bytes of symbol BD_WORD_COUNT + i.
+    BD_ARRAY(uint32_t) symbol_slots; // Scratch for the lexer, once its first table is full.
     uint32_t symbol_count;
     uint32_t *meanings; // For each symbol, its module-scope declaration or 0.
 

@@ -52,17 +52,18 @@ static const char *symbol_text(const bd_front *front, uint32_t symbol, size_t *s
         *size = bd_words[symbol].size;
         return bd_words[symbol].text;
     }
-    const bd_range name = front->names[symbol - BD_WORD_COUNT];
+    const bd_range name = front->names.items[symbol - BD_WORD_COUNT];
     *size = name.end - name.first;
     return front->module.source + name.first;
 }
 
 static void grow(bd_front *front, symbol_table *table) {
-    const size_t slot_count = ((size_t)table->mask + 1) * 2, named = front->symbol_count - BD_WORD_COUNT;
-    table->slots = memset(BD_TAKE(front, uint32_t, slot_count), 0, slot_count * sizeof(uint32_t));
+    const size_t slot_count = ((size_t)table->mask + 1) * 2;
+    if (!BD_ARRAY_RESERVE(&front->arena.allocator, front->symbol_slots, slot_count))
+        bd_fail_memory(front);
+    table->slots = memset(front->symbol_slots.items, 0, slot_count * sizeof(uint32_t));
     table->mask = (uint32_t)slot_count - 1;
     table->limit = (uint32_t)slot_count / 2;
-    front->names = memcpy(BD_TAKE(front, bd_range, table->limit), front->names, named * sizeof(bd_range));
     for (uint32_t symbol = 0; symbol < front->symbol_count; symbol++) {
         size_t size;
         const char *text = symbol_text(front, symbol, &size);
@@ -87,7 +88,7 @@ static uint32_t intern(bd_front *front, symbol_table *table, const char *text, s
             bd_fail_budget(front);
     }
     const uint32_t symbol = front->symbol_count++, offset = (uint32_t)offset_of(front, text);
-    front->names[symbol - BD_WORD_COUNT] = (bd_range){offset, offset + (uint32_t)size};
+    BD_PUSH(front, front->names, (bd_range){offset, offset + (uint32_t)size});
     table->slots[slot & table->mask] = symbol + 1;
     if (front->symbol_count == table->limit)
         grow(front, table);
@@ -375,7 +376,9 @@ void bd_lex(bd_front *front) {
     uint32_t slots[BD_WORD_SLOT_COUNT];
     symbol_table table = {memcpy(slots, bd_word_slots, sizeof slots), BD_WORD_SLOT_COUNT - 1,
                           BD_WORD_SLOT_COUNT / 2};
-    front->names = BD_TAKE(front, bd_range, BD_MIN(size / 2 + 1, table.limit - BD_WORD_COUNT));
+    front->names.count = 0;
+    if (!BD_ARRAY_RESERVE(&front->arena.allocator, front->names, 64))
+        bd_fail_memory(front);
     front->symbol_count = BD_WORD_COUNT;
     memset(front->token_counts, 0, sizeof front->token_counts);
 
@@ -386,7 +389,8 @@ void bd_lex(bd_front *front) {
     const uint32_t count = scan(front, &table, tokens);
     tokens[count] = (bd_token){BD_TOKEN_END, (count > 1 ? bd_token_end(front, count - 1) : 0) & 0xffffff, 0};
     front->tokens.count = count + 1;
-    bd_spend_bytes(front, front->tokens.count * sizeof *tokens);
+    BD_ARRAY_FREE(&front->arena.allocator, front->symbol_slots);
+    bd_spend_bytes(front, front->tokens.count * sizeof *tokens + front->names.count * sizeof(bd_range));
     if (size > 1 << 20)
         resize_tokens(front, front->tokens.count);
 }
