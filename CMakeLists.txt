@@ -20,6 +20,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug, RelWithDebInfo or MinSizeRel" FORCE)
 endif()
 
+# GNU ld does not escape spaces in its list of dependencies, so in such a path every build would link again.
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
+
 list(APPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps")
 include(GNUInstallDirs)
 include(cmake/targets.cmake)

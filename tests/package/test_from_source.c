@@ -56,6 +56,14 @@ static void shared_libraries_install_and_export_only_bd_symbols(void **) {
         bd_package_build(bd_package_project("triangle"), BD_LIST(bd_package_prefix_path(prefix))));
 }
 
+static void a_second_build_does_nothing_where_the_dependencies_path_has_a_space(void **) {
+    const char *dependencies = bd_test_format("%s/my deps", bd_test_folder());
+    BD_SUCCEED("ln", "-s", DEPENDENCIES, dependencies);
+    const char *build = bd_package_build(
+        SOURCE_DIR, BD_LIST("-DBINDERY_TESTS=OFF", bd_test_format("-DCMAKE_PREFIX_PATH=%s", dependencies)));
+    assert_null(strstr(BD_SUCCEED("cmake", "--build", build).out, "Linking"));
+}
+
 static void the_presets_configure(void **) {
     static const char *const presets[][2] = {
         {"release", "-O3"}, {"debug", " -g "}, {"sanitize", "-fsanitize=address,undefined"}};
@@ -90,6 +98,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fetch_content_takes_the_parents_webgpu_and_builds_only_the_library),
         cmocka_unit_test(shared_libraries_install_and_export_only_bd_symbols),
+        cmocka_unit_test(a_second_build_does_nothing_where_the_dependencies_path_has_a_space),
         cmocka_unit_test(the_presets_configure),
         cmocka_unit_test(make_names_a_missing_prerequisite_in_one_line),
     };
