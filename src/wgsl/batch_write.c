@@ -64,18 +64,18 @@ bool bd_batch_check_names(bd_batch_plan *plan, const bd_front *front) {
     return true;
 }
 
-// There are fewer names than numbers up to symbol_count, so one of those is free.
+// There are fewer names than numbers up to the count of symbols, so one of those is free.
 static bool choose_family(writer *self, bd_arena *scratch) {
     const bd_front *front = self->front;
-    bool *taken = BD_ARENA_NEW(scratch, bool, front->symbol_count);
+    bool *taken = BD_ARENA_NEW(scratch, bool, bd_symbol_count(front));
     if (!taken)
         return false;
-    for (uint32_t i = 0; i < front->symbol_count - BD_WORD_COUNT; i++) {
+    for (size_t i = 0; i < front->names.count; i++) {
         const char *name = front->module.source + front->names.items[i].first;
         if (strncmp(name, "bd", 2) != 0 || name[2] < '0' || name[2] > '9')
             continue;
         const unsigned long number = strtoul(name + 2, NULL, 10);
-        if (number < front->symbol_count)
+        if (number < bd_symbol_count(front))
             taken[number] = true;
     }
     while (taken[self->family])

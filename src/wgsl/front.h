@@ -47,8 +47,7 @@ typedef struct bd_front {
     uint32_t token_counts[BD_TOKEN_KIND_COUNT];
     BD_ARRAY(bd_range) names;        // The bytes of symbol BD_WORD_COUNT + i.
     BD_ARRAY(uint32_t) symbol_slots; // Scratch for the lexer, once its first table is full.
-    uint32_t symbol_count;
-    uint32_t *meanings; // For each symbol, its module-scope declaration or 0.
+    uint32_t *meanings;              // For each symbol, its module-scope declaration or 0.
 
     bd_node *nodes;
     bd_attribute *attributes;
@@ -83,6 +82,10 @@ typedef enum bd_feature {
 
 static inline const bd_front *bd_front_of(const bd_module *module) {
     return (const bd_front *)module;
+}
+
+static inline uint32_t bd_symbol_count(const bd_front *front) {
+    return BD_WORD_COUNT + (uint32_t)front->names.count;
 }
 
 // ---- Lifetime and budgets (front.c) ------------------------------------------------------------
@@ -122,11 +125,10 @@ static inline void bd_spend(bd_front *front, size_t steps) {
 }
 
 // Appends to one of the front's growing arrays.
-#define BD_PUSH(front, array, ...)                                         \
-    do {                                                                   \
-        if (!BD_ARRAY_PUSH(&(front)->arena.allocator, array, __VA_ARGS__)) \
-            bd_fail_memory(front);                                         \
-    } while (0)
+#define BD_RESERVE(front, array, extra) \
+    (BD_ARRAY_RESERVE(&(front)->arena.allocator, array, extra) ? (void)0 : bd_fail_memory(front))
+#define BD_PUSH(front, array, ...) \
+    (BD_ARRAY_PUSH(&(front)->arena.allocator, array, __VA_ARGS__) ? (void)0 : bd_fail_memory(front))
 
 char *bd_copy_text(bd_front *front, const char *text, size_t size);
 

@@ -59,12 +59,11 @@ static const char *symbol_text(const bd_front *front, uint32_t symbol, size_t *s
 
 static void grow(bd_front *front, symbol_table *table) {
     const size_t slot_count = ((size_t)table->mask + 1) * 2;
-    if (!BD_ARRAY_RESERVE(&front->arena.allocator, front->symbol_slots, slot_count))
-        bd_fail_memory(front);
+    BD_RESERVE(front, front->symbol_slots, slot_count);
     table->slots = memset(front->symbol_slots.items, 0, slot_count * sizeof(uint32_t));
     table->mask = (uint32_t)slot_count - 1;
     table->limit = (uint32_t)slot_count / 2;
-    for (uint32_t symbol = 0; symbol < front->symbol_count; symbol++) {
+    for (uint32_t symbol = 0; symbol < bd_symbol_count(front); symbol++) {
         size_t size;
         const char *text = symbol_text(front, symbol, &size);
         uint32_t slot = bd_name_hash(text, size);
@@ -87,10 +86,10 @@ static uint32_t intern(bd_front *front, symbol_table *table, const char *text, s
         if (slot - hash == LONGEST_PROBE)
             bd_fail_budget(front);
     }
-    const uint32_t symbol = front->symbol_count++, offset = (uint32_t)offset_of(front, text);
+    const uint32_t symbol = bd_symbol_count(front), offset = (uint32_t)offset_of(front, text);
     BD_PUSH(front, front->names, (bd_range){offset, offset + (uint32_t)size});
     table->slots[slot & table->mask] = symbol + 1;
-    if (front->symbol_count == table->limit)
+    if (bd_symbol_count(front) == table->limit)
         grow(front, table);
     return symbol;
 }
@@ -377,9 +376,7 @@ void bd_lex(bd_front *front) {
     symbol_table table = {memcpy(slots, bd_word_slots, sizeof slots), BD_WORD_SLOT_COUNT - 1,
                           BD_WORD_SLOT_COUNT / 2};
     front->names.count = 0;
-    if (!BD_ARRAY_RESERVE(&front->arena.allocator, front->names, 64))
-        bd_fail_memory(front);
-    front->symbol_count = BD_WORD_COUNT;
+    BD_RESERVE(front, front->names, 64); // So that a small shader allocates once.
     memset(front->token_counts, 0, sizeof front->token_counts);
 
     // With room for a token in every byte the loop needs no check, and untouched memory is free.

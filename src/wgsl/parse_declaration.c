@@ -243,8 +243,8 @@ static bd_parser begin(bd_front *front) {
     uint32_t nodeless = counts[BD_TOKEN_CLOSE_PAREN] + counts[BD_TOKEN_CLOSE_BRACKET];
     for (bd_token_kind kind = BD_TOKEN_CLOSE_BRACE; kind <= BD_TOKEN_COMPOUND_ASSIGN; kind++)
         nodeless += counts[kind];
-    front->meanings =
-        memset(BD_TAKE(front, uint32_t, front->symbol_count), 0, front->symbol_count * sizeof(uint32_t));
+    front->meanings = memset(BD_TAKE(front, uint32_t, bd_symbol_count(front)), 0,
+                             bd_symbol_count(front) * sizeof(uint32_t));
     front->uses = BD_TAKE(front, bd_use, counts[BD_TOKEN_NAME]);
     front->nodes = BD_TAKE(front, bd_node, front->tokens.count - nodeless);
     front->attributes = BD_TAKE(front, bd_attribute, counts[BD_TOKEN_AT]);
