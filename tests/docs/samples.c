@@ -102,7 +102,7 @@ static void build_and_run(reader *self, const piece *at, const char *name) {
     const char *program = bd_test_format("./%.*s", (int)strcspn(name, "."), name);
     generate_missing_headers(self, source);
     const bd_test_outcome outcome =
-        bd_test_run(&(bd_test_command){BD_LIST(COMPILER, "-std=c23", "-Wall", "-Wextra", "-Wpedantic",
+        bd_test_run(&(bd_test_command){BD_LIST(COMPILER, "-std=c11", "-Wall", "-Wextra", "-Wpedantic",
                                                "-Werror", "-o", program, name, COMPILER_ARGUMENTS),
                                        .folder = self->folder});
     if (outcome.status != 0)
