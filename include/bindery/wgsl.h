@@ -104,13 +104,11 @@ typedef struct bd_member {
 
 // A type with its aliases resolved, laid out as the WGSL specification says.
 struct bd_type {
-    bd_type_kind kind;
     const char *name; // A struct's own name; else the short spelling, as `array<vec4f, 4>`.
+    bd_type_kind kind;
     bd_scalar scalar; // Of a scalar, vector, matrix or atomic; what a texture's texels read as.
     uint32_t size;    // A runtime-sized array, alone or ending a struct, counts one element.
     uint32_t align;
-    bool host_shareable;
-    bool runtime_sized; // It is, or ends in, a runtime-sized array.
 
     // Equal for types that hold the same scalars at the same offsets in the same size, whatever
     // they and their members are called; and for equal texture or sampler types. The same on
@@ -125,8 +123,12 @@ struct bd_type {
     // A struct.
     const bd_member *members;
     size_t member_count;
-    bool for_stages; // Every member has a @location or a @builtin.
     bd_place place;
+
+    bool host_shareable;
+    bool runtime_sized; // It is, or ends in, a runtime-sized array.
+    bool for_stages;    // A struct whose every member has a @location or a @builtin.
+    bool comparison;    // A sampler_comparison.
 
     struct {
         bd_texture_kind kind;
@@ -135,7 +137,6 @@ struct bd_type {
         bd_access access;   // Of a storage texture.
         const char *format; // Of a storage texture, as WGSL spells it: `rgba8unorm`.
     } texture;
-    bool comparison; // A sampler_comparison.
 };
 
 // ---- The host interface ------------------------------------------------------------------------

@@ -25,7 +25,7 @@ static char *add_block(bd_arena *arena, size_t size) {
 }
 
 bool bd_arena_reserve(bd_arena *arena, size_t size) {
-    if (size < arena->left)
+    if (size < (arena->left & ~(size_t)7))
         return true;
     size = BD_MAX(BD_MAX(size, arena->next_size), SMALLEST_BLOCK);
     size = size <= SIZE_MAX / 4 ? (size + 8) & ~(size_t)7 : size;
@@ -57,7 +57,8 @@ void *bd_arena_copy(bd_arena *arena, const void *data, size_t size) {
 }
 
 char *bd_arena_string(bd_arena *arena, const char *text, size_t size) {
-    char *copy = bd_arena_take(arena, size + 1);
+    char *copy =
+        size < arena->left ? arena->cursor + (arena->left -= size + 1) : bd_arena_take(arena, size + 1);
     if (copy) {
         memcpy(copy, text, size);
         copy[size] = '\0';

@@ -9,7 +9,7 @@ typedef struct bd_arena {
     bd_allocator allocator;
     struct bd_arena_block *blocks;
     char *cursor;
-    size_t left; // A multiple of 8.
+    size_t left; // Pieces come from the start of these bytes, and strings from their end.
     size_t next_size;
 } bd_arena;
 
@@ -21,7 +21,7 @@ void *bd_arena_take_more(bd_arena *arena, size_t size);
 
 // Uninitialised memory, aligned to 8 bytes, or NULL.
 static inline void *bd_arena_take(bd_arena *arena, size_t size) {
-    if (size >= arena->left)
+    if (size >= (arena->left & ~(size_t)7))
         return bd_arena_take_more(arena, size);
     void *piece = arena->cursor;
     size = (size + 7) & ~(size_t)7;

@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 
 #include "cli/destination.h"
-#include "codegen/map.h"
+#include "codegen/name_set.h"
 #include "codegen/output.h"
 
 #include <stdio.h>
@@ -173,11 +173,11 @@ static bool write_included_header(const request *asked, const char *source, size
 
 static bool write_included_headers(const request *asked, const bd_module *module) {
     // Of several files with one name, none could have the header of that name to itself.
-    bd_map seen = {0}, repeated = {0};
+    bd_name_set seen = {0}, repeated = {0};
     bool written = true;
     for (size_t i = 0; written && i < module->file_count; i++) {
         const char *name = bd_os_file_name(module->files[i].path);
-        written = bd_map_add_name(bd_map_has_name(&seen, name) ? &repeated : &seen, name) ||
+        written = bd_name_set_add(bd_name_set_has(&seen, name) ? &repeated : &seen, name) ||
                   bd_cli_fail(NULL, "out of memory");
     }
     const char *own_name = bd_os_file_name(asked->output);
@@ -193,11 +193,11 @@ static bool write_included_headers(const request *asked, const bd_module *module
                     path, MOST_INCLUDED_OUTPUT >> 20);
             break;
         }
-        if (!bd_map_has_name(&repeated, name) && !is_output)
+        if (!bd_name_set_has(&repeated, name) && !is_output)
             written = write_included_header(asked, path, &total_size);
     }
-    bd_map_free(&seen);
-    bd_map_free(&repeated);
+    bd_name_set_free(&seen);
+    bd_name_set_free(&repeated);
     return written;
 }
 

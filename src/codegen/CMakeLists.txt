@@ -1,5 +1,5 @@
 bindery_internal_library(codegen
-  SOURCES c_bindery.c c_names.c c_types.c c_values.c c_webgpu.c depfile.c header.c json.c map.c output.c packing.c
+  SOURCES c_bindery.c c_names.c c_types.c c_values.c c_webgpu.c depfile.c header.c json.c name_set.c output.c packing.c
           page.c table.c
   LINK bindery::wgsl bindery_base $<$<BOOL:${UNIX}>:m>)
 

@@ -24,7 +24,7 @@ static bool may_point_to_array(bd_c_type type) {
 
 // ---- Setters -----------------------------------------------------------------------------------
 
-static void put_value_setter(bd_writer *writer, const bd_item *item) {
+static void put_value_setter(bd_writer *writer, const bd_item *item, const char *slot) {
     const bd_type *wgsl_type = item->variable->type;
     const bd_c_type type = bd_c_type_of(writer, wgsl_type, false);
     if (writer->out->failed)
@@ -37,9 +37,9 @@ static void put_value_setter(bd_writer *writer, const bd_item *item) {
     else
         BD_PUT(writer, "value%s", type.extents);
     if (wgsl_type->runtime_sized)
-        BD_PUT(writer, ", size_t count) {\n    bd_pass_set_array(pass, &%s, value, count);\n}\n", item->slot);
+        BD_PUT(writer, ", size_t count) {\n    bd_pass_set_array(pass, &%s, value, count);\n}\n", slot);
     else
-        BD_PUT(writer, ") {\n    bd_pass_set_value(pass, &%s, value);\n}\n", item->slot);
+        BD_PUT(writer, ") {\n    bd_pass_set_value(pass, &%s, value);\n}\n", slot);
     if (may_point_to_array(type))
         BD_PUT(
             writer,
@@ -49,10 +49,10 @@ static void put_value_setter(bd_writer *writer, const bd_item *item) {
             item->c_name, item->c_name);
 }
 
-void bd_put_setters(bd_writer *writer, bd_item *item) {
+const char *bd_put_setters(bd_writer *writer, const bd_item *item) {
     const bd_binding *variable = item->variable;
-    item->slot = bd_claim(writer, "%s_slot", item->name);
-    BD_PUT(writer, "\nstatic const bd_slot %s = {\n    ", item->slot);
+    const char *slot = bd_claim(writer, "%s_slot", item->name);
+    BD_PUT(writer, "\nstatic const bd_slot %s = {\n    ", slot);
     bd_add_c_string(writer->out, item->name);
     BD_PUT(writer,
            ", UINT64_C(0x%016" PRIx64 "), %" PRIu32 ", %" PRIu32 ", %s, %" PRIu32 ", %" PRIu32 ", %" PRIu32
@@ -63,15 +63,16 @@ void bd_put_setters(bd_writer *writer, bd_item *item) {
     if (variable->space == BD_SPACE_HANDLE) {
         const char *word = handle_word(variable);
         BD_PUT(writer, "\nstatic inline void %s(bd_pass pass, bd_%s %s) {\n", item->c_name, word, word);
-        BD_PUT(writer, "    bd_pass_set_%s(pass, &%s, %s);\n}\n", word, item->slot, word);
-        return;
+        BD_PUT(writer, "    bd_pass_set_%s(pass, &%s, %s);\n}\n", word, slot, word);
+        return slot;
     }
-    put_value_setter(writer, item);
+    put_value_setter(writer, item, slot);
     if (variable->space != BD_SPACE_IMMEDIATE) {
         BD_PUT(writer, "\nstatic inline void %s(bd_pass pass, bd_range range) {\n",
                bd_claim(writer, "set_%s_buffer", item->name));
-        BD_PUT(writer, "    bd_pass_set_buffer(pass, &%s, range);\n}\n", item->slot);
+        BD_PUT(writer, "    bd_pass_set_buffer(pass, &%s, range);\n}\n", slot);
     }
+    return slot;
 }
 
 // ---- Groups ------------------------------------------------------------------------------------
@@ -142,14 +143,14 @@ static void put_group(bd_writer *writer, grouped *members, size_t count) {
     BD_PUT(writer, ", entries, %zu);\n}\n", count);
 }
 
-void bd_put_groups(bd_writer *writer, const bd_item *variables, size_t count) {
+void bd_put_groups(bd_writer *writer, const bd_item *variables, const char *const *slots, size_t count) {
     grouped *members = bd_writer_take(writer, count, sizeof *members);
     if (!members)
         return;
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
         if (variables[i].variable->space != BD_SPACE_IMMEDIATE)
-            members[total++] = (grouped){.variable = variables[i].variable, .slot = variables[i].slot};
+            members[total++] = (grouped){.variable = variables[i].variable, .slot = slots[i]};
     qsort(members, total, sizeof *members, bd_compare_slots);
     for (size_t first = 0, end = 0; first < total; first = end) {
         while (end < total && members[end].variable->group == members[first].variable->group)

@@ -136,9 +136,9 @@ bool bd_is_prefix(const char *text) {
 }
 
 // A member may not share a name at file scope either: that might be a macro, or the member's own type.
-static bool is_free(const bd_writer *writer, const bd_map *scope, const char *name) {
-    return !is_reserved(name) && !bd_map_has_name(&writer->names, name) &&
-           (scope == &writer->names || !bd_map_has_name(scope, name));
+static bool is_free(const bd_writer *writer, const bd_name_set *scope, const char *name) {
+    return !is_reserved(name) && !bd_name_set_has(&writer->names, name) &&
+           (scope == &writer->names || !bd_name_set_has(scope, name));
 }
 
 bool bd_is_free_member(const bd_writer *writer, const char *name) {
@@ -180,8 +180,8 @@ const char *bd_string(bd_writer *writer, const char *format, ...) {
     return keep_scratch(writer);
 }
 
-static const char *take(bd_writer *writer, bd_map *scope, const char *name) {
-    if (!bd_map_add_name(scope, name))
+static const char *take(bd_writer *writer, bd_name_set *scope, const char *name) {
+    if (!bd_name_set_add(scope, name))
         fail(writer);
     return name;
 }
@@ -201,7 +201,7 @@ static void add_identifier(bd_text *text, const char *name) {
 }
 
 // Takes the name in the scratch text, or the first free one that underscores after it give.
-static const char *claim_scratch(bd_writer *writer, bd_map *scope) {
+static const char *claim_scratch(bd_writer *writer, bd_name_set *scope) {
     enum { MOST_UNDERSCORES = 16 }; // Past this a number is added, so that time stays linear.
     bd_text *name = &writer->scratch;
     for (size_t added = 0; !name->failed && !is_free(writer, scope, name->data); added++) {
@@ -236,7 +236,7 @@ const char *bd_claim_member(bd_writer *writer, const char *wanted) {
 }
 
 void bd_claim_members(bd_writer *writer, const char **names, size_t count) {
-    bd_map_free(&writer->members);
+    bd_name_set_free(&writer->members);
     bool *kept = bd_writer_take(writer, count, sizeof *kept);
     for (size_t i = 0; kept && i < count; i++) {
         kept[i] = bd_is_identifier(names[i]) && bd_is_free_member(writer, names[i]);

@@ -2,6 +2,7 @@
 #include "codegen/writer.h"
 
 #include "base/memory.h"
+#include "wgsl/types.h"
 
 #include <bindery/vertex.h>
 
@@ -26,9 +27,8 @@ static const char *const scalar_names[] = {
 };
 
 bd_item *bd_struct_within(const bd_writer *writer, const bd_type *type) {
-    while (type->kind == BD_TYPE_ARRAY)
-        type = type->element;
-    return type->kind == BD_TYPE_STRUCT ? bd_map_get(&writer->items, type) : NULL;
+    const size_t index = bd_struct_index(type);
+    return index == SIZE_MAX ? NULL : writer->structs[index];
 }
 
 static const char *user_type(bd_writer *writer, const bd_type *type) {

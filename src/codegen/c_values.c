@@ -2,6 +2,7 @@
 #include "codegen/writer.h"
 
 #include "base/memory.h"
+#include "wgsl/edit.h"
 #include "wgsl/half.h"
 
 #include <float.h>
@@ -111,7 +112,7 @@ static const char *obstacle(const bd_writer *writer, const bd_constant *constant
 void bd_put_constant(bd_writer *writer, const bd_item *item) {
     const bd_constant *constant = item->constant;
     if (constant->type->kind == BD_TYPE_SCALAR) {
-        bd_put_comment(writer, item->place, "");
+        bd_put_comment(writer, constant->place, "");
         put_define(writer, item->c_name, constant->type->scalar, constant->numbers[0]);
         return;
     }
@@ -121,7 +122,7 @@ void bd_put_constant(bd_writer *writer, const bd_item *item) {
         BD_PUT(writer, "// %s is left out: %s.\n", item->c_name, reason);
         return;
     }
-    bd_put_comment(writer, item->place, "");
+    bd_put_comment(writer, constant->place, "");
     initialiser state = {writer, constant->numbers, bd_text_length(writer->out)};
     const bd_c_type type = bd_c_type_of(writer, constant->type, true);
     BD_PUT(writer, "static const %s %s%s = ", type.base, item->c_name, type.extents);
@@ -134,7 +135,7 @@ void bd_put_constant(bd_writer *writer, const bd_item *item) {
 void bd_put_override(bd_writer *writer, const bd_item *item) {
     const bd_override *override = item->override;
     BD_PUT(writer, "\n");
-    bd_put_comment(writer, item->place, "");
+    bd_put_comment(writer, override->place, "");
     BD_PUT(writer, "// override %s: %s%s\n", item->name, override->type->name,
            override->required ? ", which a pipeline must set" : "");
     BD_PUT(writer, "#define %s ", bd_claim(writer, "%s_KEY", item->name));
@@ -166,7 +167,7 @@ static void put_size_function(bd_writer *writer, const bd_item *item) {
 void bd_put_variable_numbers(bd_writer *writer, const bd_item *item) {
     const bd_binding *variable = item->variable;
     BD_PUT(writer, "\n");
-    bd_put_comment(writer, item->place, "");
+    bd_put_comment(writer, variable->place, "");
     BD_PUT(writer, "// ");
     bd_add_declaration(writer->out, variable);
     BD_PUT(writer, "\n");
@@ -195,7 +196,8 @@ void bd_put_workgroup_size(bd_writer *writer, const bd_item *item) {
 // ---- Text --------------------------------------------------------------------------------------
 
 // Each line of WGSL is a literal, or several if it is long.
-static void put_source_line(bd_text *out, const char *line, size_t size) {
+static void put_source_line(bd_writer *writer, const char *line, size_t size) {
+    bd_text *out = writer->out;
     do {
         const size_t piece = size > LINE_WIDTH + 20 ? LINE_WIDTH : size;
         bd_text_add(out, "\n    \"");
@@ -203,27 +205,37 @@ static void put_source_line(bd_text *out, const char *line, size_t size) {
         line += piece;
         size -= piece;
         bd_text_add(out, size > 0 ? "\"" : "\\n\"");
+        bd_writer_settle(writer);
     } while (size > 0);
 }
 
-void bd_put_source(bd_writer *writer, const char *name) {
-    bd_source *source = bd_module_translate(writer->module, BD_DIALECT_AS_WRITTEN);
-    if (!source) {
-        writer->out->failed = true;
-        return;
-    }
-    BD_PUT(writer, "\nstatic const char %s[] =%s", name, source->size > 0 ? "" : " \"\"");
-    for (const char *line = source->text, *end = line + source->size; line < end;) {
+static void put_text(bd_writer *writer, const char *name, const char *text, size_t text_size) {
+    BD_PUT(writer, "\nstatic const char %s[] =%s", name, text_size > 0 ? "" : " \"\"");
+    for (const char *line = text, *end = line + text_size; line < end;) {
         const char *next = memchr(line, '\n', (size_t)(end - line));
         const size_t size = (size_t)((next ? next : end) - line);
         // A CR before the LF goes, unless another stands before it and would take its place.
         const bool crlf = size > 0 && line[size - 1] == '\r' && (size == 1 || line[size - 2] != '\r');
-        put_source_line(writer->out, line, size - crlf);
-        bd_writer_settle(writer);
+        put_source_line(writer, line, size - crlf);
         line = next ? next + 1 : end;
     }
     BD_PUT(writer, ";\n");
-    bd_source_destroy(source);
+}
+
+// Most shaders need no edit, and so no copy.
+void bd_put_source(bd_writer *writer, const char *name) {
+    const bd_module *module = writer->module;
+    bd_editor editor = bd_editor_begin(bd_front_of(module));
+    bd_edit_for_dialect(&editor, BD_DIALECT_AS_WRITTEN);
+    if (editor.edits.count == 0 && !editor.texts.failed) {
+        put_text(writer, name, module->source, module->source_size);
+        return;
+    }
+    bd_source *edited = bd_editor_finish(&editor);
+    if (edited)
+        put_text(writer, name, edited->text, edited->size);
+    writer->out->failed |= !edited;
+    bd_source_destroy(edited);
 }
 
 void bd_add_f16_helpers(bd_text *out) {

@@ -12,6 +12,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "wgsl/types.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -105,37 +106,37 @@ static void move_after(const bd_writer *writer, bd_item *item, const bd_type *us
     }
 }
 
-static bd_item *add_item(plan *all, bd_item item) {
-    item.file = item.place.file;
+static bd_item *add_item(plan *all, bd_place place, bd_item item) {
+    static_assert(BD_MAX_FILES <= UINT16_MAX);
+    item.file = (uint16_t)place.file;
+    item.offset = place.offset;
     all->items[all->count] = item;
     return &all->items[all->count++];
 }
 
-static void add_structs(bd_writer *writer, plan *all) {
+static void add_structs(const bd_writer *writer, plan *all) {
     for (size_t i = 0; i < writer->module->struct_count; i++) {
         const bd_type *type = writer->module->structs[i];
         if (!type->host_shareable)
             continue;
-        bd_item *item =
-            add_item(all, (bd_item){.kind = type->for_stages ? BD_ITEM_STAGE_STRUCT : BD_ITEM_STRUCT,
-                                    .name = type->name,
-                                    .place = type->place,
-                                    .type = type});
+        writer->structs[i] =
+            add_item(all, type->place,
+                     (bd_item){.kind = type->for_stages ? BD_ITEM_STAGE_STRUCT : BD_ITEM_STRUCT,
+                               .name = type->name,
+                               .type = type});
         for (size_t j = 0; j < type->member_count; j++)
-            move_after(writer, item, type->members[j].type);
-        writer->out->failed |= !bd_map_put(&writer->items, type, item);
+            move_after(writer, writer->structs[i], type->members[j].type);
     }
 }
 
 static void add_variables(const bd_writer *writer, plan *all, const bd_binding *variables, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const bd_binding *variable = &variables[i];
-        move_after(writer,
-                   add_item(all, (bd_item){.kind = BD_ITEM_VARIABLE,
-                                           .name = variable->name,
-                                           .place = variable->place,
-                                           .variable = variable}),
-                   variable->type);
+        move_after(
+            writer,
+            add_item(all, variable->place,
+                     (bd_item){.kind = BD_ITEM_VARIABLE, .name = variable->name, .variable = variable}),
+            variable->type);
     }
 }
 
@@ -145,7 +146,7 @@ static int compare_items(const void *first, const void *second) {
         return a->file < b->file ? -1 : 1;
     if (a->kind != b->kind)
         return a->kind < b->kind ? -1 : 1;
-    return (a->place.offset > b->place.offset) - (a->place.offset < b->place.offset);
+    return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
 // Lists every item, by section, then by kind, then as they were declared.
@@ -154,38 +155,37 @@ static plan make_plan(bd_writer *writer) {
     const size_t most = module->struct_count + module->constant_count + module->override_count +
                         module->binding_count + module->immediate_count + module->entry_point_count;
     plan all = {.items = bd_writer_take(writer, most, sizeof(bd_item))};
-    if (!all.items)
+    writer->structs = bd_writer_take(writer, module->struct_count, sizeof(bd_item *));
+    if (!writer->structs)
         return all;
     add_structs(writer, &all);
     for (size_t i = 0; i < module->constant_count; i++) {
         const bd_constant *constant = &module->constants[i];
-        move_after(writer,
-                   add_item(&all, (bd_item){.kind = BD_ITEM_CONSTANT,
-                                            .name = constant->name,
-                                            .place = constant->place,
-                                            .constant = constant}),
-                   constant->type);
+        move_after(
+            writer,
+            add_item(&all, constant->place,
+                     (bd_item){.kind = BD_ITEM_CONSTANT, .name = constant->name, .constant = constant}),
+            constant->type);
     }
     for (size_t i = 0; i < module->override_count; i++) {
         const bd_override *override = &module->overrides[i];
-        add_item(&all, (bd_item){.kind = BD_ITEM_OVERRIDE,
-                                 .name = override->name,
-                                 .place = override->place,
-                                 .override = override});
+        add_item(&all, override->place,
+                 (bd_item){.kind = BD_ITEM_OVERRIDE, .name = override->name, .override = override});
     }
     add_variables(writer, &all, module->bindings, module->binding_count);
     add_variables(writer, &all, module->immediates, module->immediate_count);
     for (size_t i = 0; i < module->entry_point_count; i++) {
         const bd_entry_point *entry_point = &module->entry_points[i];
-        add_item(&all, (bd_item){.kind = BD_ITEM_ENTRY_POINT,
-                                 .name = entry_point->name,
-                                 .place = entry_point->place,
-                                 .entry_point = entry_point});
+        add_item(
+            &all, entry_point->place,
+            (bd_item){.kind = BD_ITEM_ENTRY_POINT, .name = entry_point->name, .entry_point = entry_point});
     }
     qsort(all.items, all.count, sizeof(bd_item), compare_items);
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i].kind <= BD_ITEM_STRUCT)
-            writer->out->failed |= !bd_map_put(&writer->items, all.items[i].type, &all.items[i]);
+            writer->structs[bd_struct_index(all.items[i].type)] = &all.items[i];
+    writer->out->failed |= !bd_name_set_reserve(&writer->names, all.count + module->override_count +
+                                                                    4 * module->binding_count + 32);
     return all;
 }
 
@@ -201,32 +201,49 @@ static void claim_names(bd_writer *writer, bd_item *items, size_t count) {
             items[i].c_name = bd_claim(writer, "set_%s", items[i].name);
 }
 
+// Writes an item that leaves no name for later ones, so the memory that it takes can go at once.
+static void put_alone(bd_writer *writer, bd_item *item) {
+    const bd_arena lasting = writer->arena;
+    writer->arena = (bd_arena){.allocator = lasting.allocator};
+    if (item->kind == BD_ITEM_CONSTANT)
+        bd_put_constant(writer, item);
+    else if (item->kind == BD_ITEM_OVERRIDE)
+        bd_put_override(writer, item);
+    else
+        bd_put_struct(writer, item);
+    bd_arena_free(&writer->arena);
+    writer->arena = lasting;
+}
+
+static void put_variables(bd_writer *writer, const bd_item *items, size_t count) {
+    const bool setters = writer->desc->emit >= BD_EMIT_BINDERY;
+    const char **slots = bd_writer_take(writer, count, sizeof *slots);
+    for (size_t i = 0; i < count && !writer->out->failed; i++) {
+        bd_put_variable_numbers(writer, &items[i]);
+        if (setters)
+            slots[i] = bd_put_setters(writer, &items[i]);
+    }
+    if (setters)
+        bd_put_groups(writer, items, slots, count);
+}
+
+static void put_entry_point(bd_writer *writer, bd_item *item) {
+    bd_put_workgroup_size(writer, item);
+    bd_put_vertex_structs(writer, item);
+    if (writer->desc->emit >= BD_EMIT_WEBGPU)
+        bd_put_vertex_layout(writer, item);
+}
+
 // Writes a run of items of one kind.
 static void put_items(bd_writer *writer, bd_item *items, size_t count) {
-    const bd_emit emit = writer->desc->emit;
+    if (items->kind == BD_ITEM_VARIABLE) {
+        put_variables(writer, items, count);
+        return;
+    }
     if (items->kind == BD_ITEM_CONSTANT)
         BD_PUT(writer, "\n");
-    for (bd_item *item = items; item < items + count && !writer->out->failed; item++) {
-        switch (item->kind) {
-        case BD_ITEM_STAGE_STRUCT:
-        case BD_ITEM_STRUCT: bd_put_struct(writer, item); break;
-        case BD_ITEM_CONSTANT: bd_put_constant(writer, item); break;
-        case BD_ITEM_OVERRIDE: bd_put_override(writer, item); break;
-        case BD_ITEM_VARIABLE:
-            bd_put_variable_numbers(writer, item);
-            if (emit >= BD_EMIT_BINDERY)
-                bd_put_setters(writer, item);
-            break;
-        case BD_ITEM_ENTRY_POINT:
-            bd_put_workgroup_size(writer, item);
-            bd_put_vertex_structs(writer, item);
-            if (emit >= BD_EMIT_WEBGPU)
-                bd_put_vertex_layout(writer, item);
-            break;
-        }
-    }
-    if (items->kind == BD_ITEM_VARIABLE && emit >= BD_EMIT_BINDERY)
-        bd_put_groups(writer, items, count);
+    for (bd_item *item = items; item < items + count && !writer->out->failed; item++)
+        (item->kind == BD_ITEM_ENTRY_POINT ? put_entry_point : put_alone)(writer, item);
 }
 
 void bd_writer_settle(bd_writer *writer) {
@@ -397,8 +414,7 @@ void bd_header_write(const bd_module *module, const bd_header_desc *desc, bd_tex
                         .scratch.allocator = allocator,
                         .wanted.allocator = allocator,
                         .names.allocator = allocator,
-                        .members.allocator = allocator,
-                        .items.allocator = allocator};
+                        .members.allocator = allocator};
     writer.user_types = bd_writer_take(&writer, desc->type_count, sizeof(const bd_type *));
     add_preamble(&writer, out);
     if (bd_reserve_names(&writer))
@@ -408,8 +424,7 @@ void bd_header_write(const bd_module *module, const bd_header_desc *desc, bd_tex
     bd_text_add(out, "\n#ifdef __GNUC__\n#pragma GCC diagnostic pop\n#endif\n");
     bd_text_free(&writer.scratch);
     bd_text_free(&writer.wanted);
-    bd_map_free(&writer.names);
-    bd_map_free(&writer.members);
-    bd_map_free(&writer.items);
+    bd_name_set_free(&writer.names);
+    bd_name_set_free(&writer.members);
     bd_arena_free(&writer.arena);
 }

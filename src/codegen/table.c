@@ -1,8 +1,8 @@
 // The layout of a module for people: its variables, and for each struct a table and a map of its bytes.
 #include "base/memory.h"
-#include "codegen/map.h"
 #include "codegen/output.h"
 #include "codegen/packing.h"
+#include "wgsl/types.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -25,16 +25,14 @@ typedef struct facts {
 typedef struct table {
     const bd_module *module;
     bd_text *out;
-    bd_arena arena;
-    bd_map facts; // By bd_type.
+    facts *facts; // For each of the module's structs.
 } table;
 
 // ---- Facts -------------------------------------------------------------------------------------
 
 static facts *facts_within(const table *state, const bd_type *type) {
-    while (type->kind == BD_TYPE_ARRAY)
-        type = type->element;
-    return bd_map_get(&state->facts, type);
+    const size_t index = bd_struct_index(type);
+    return index == SIZE_MAX ? NULL : &state->facts[index];
 }
 
 static uint64_t data_size(const table *state, const bd_type *type) {
@@ -53,17 +51,13 @@ static void mark_held(const table *state, const bd_type *type, bool in_uniform, 
     }
 }
 
-static bool gather_facts(table *state) {
+static void gather_facts(const table *state) {
     const bd_module *module = state->module;
-    facts *all = BD_ARENA_NEW(&state->arena, facts, module->struct_count);
-    if (!all)
-        return false;
+    facts *all = state->facts;
     for (size_t i = 0; i < module->struct_count; i++) {
         const bd_type *type = module->structs[i];
         for (size_t j = 0; j < type->member_count; j++)
             all[i].data_size += data_size(state, type->members[j].type);
-        if (!bd_map_put(&state->facts, type, &all[i]))
-            return false;
     }
     for (size_t i = 0; i < module->binding_count; i++)
         mark_held(state, module->bindings[i].type, module->bindings[i].space == BD_SPACE_UNIFORM, false);
@@ -73,7 +67,6 @@ static bool gather_facts(table *state) {
     for (size_t i = module->struct_count; i-- > 0;)
         for (size_t j = 0; all[i].in_buffer && j < module->structs[i]->member_count; j++)
             mark_held(state, module->structs[i]->members[j].type, all[i].in_uniform, true);
-    return true;
 }
 
 // ---- The map of bytes --------------------------------------------------------------------------
@@ -198,9 +191,8 @@ static void add_members(bd_text *out, const bd_type *type) {
     }
 }
 
-static void add_smaller_order(table *state, const bd_type *type, const facts *known) {
-    bd_text *out = state->out;
-    const bd_packing packing = bd_pack_members(type, &state->arena);
+static void add_smaller_order(bd_text *out, const bd_type *type, const facts *known, bd_arena *scratch) {
+    const bd_packing packing = bd_pack_members(type, scratch);
     out->failed |= !packing.order;
     if (!packing.order || packing.size >= type->size || (known->in_uniform && !packing.suits_uniform) ||
         (known->nested_in_uniform && packing.size % 16 != 0))
@@ -219,7 +211,7 @@ static void add_smaller_order(table *state, const bd_type *type, const facts *kn
     }
 }
 
-static void add_struct(table *state, const bd_type *type) {
+static void add_struct(const table *state, const bd_type *type) {
     bd_output_drain(state->out);
     bd_text_format(state->out, "%sstruct %s", bd_text_length(state->out) > 0 ? "\n" : "", type->name);
     add_place(state, type->place);
@@ -228,7 +220,9 @@ static void add_struct(table *state, const bd_type *type) {
     bd_text_format(state->out, ", aligned to %" PRIu32 "\n", type->align);
     add_members(state->out, type);
     add_map(state->out, type);
-    add_smaller_order(state, type, facts_within(state, type));
+    bd_arena scratch = {.allocator = state->out->allocator};
+    add_smaller_order(state->out, type, facts_within(state, type), &scratch);
+    bd_arena_free(&scratch);
 }
 
 // ---- Variables ---------------------------------------------------------------------------------
@@ -258,8 +252,12 @@ static void add_variable(const table *state, const bd_binding *variable) {
 }
 
 void bd_table_write(const bd_module *module, bd_text *out) {
-    table state = {module, out, {.allocator = out->allocator}, {.allocator = out->allocator}};
-    out->failed |= !gather_facts(&state);
+    bd_arena arena = {.allocator = out->allocator};
+    const table state = {module, out, BD_ARENA_NEW(&arena, facts, module->struct_count)};
+    if (state.facts)
+        gather_facts(&state);
+    else
+        out->failed = true;
     const size_t start = bd_text_length(out);
     for (size_t i = 0; i < module->binding_count && !out->failed; i++)
         add_variable(&state, &module->bindings[i]);
@@ -274,6 +272,5 @@ void bd_table_write(const bd_module *module, bd_text *out) {
     }
     if (bd_text_length(out) == start)
         bd_text_add(out, "This shader takes no data through bindings or immediates.\n");
-    bd_map_free(&state.facts);
-    bd_arena_free(&state.arena);
+    bd_arena_free(&arena);
 }

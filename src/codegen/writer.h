@@ -4,10 +4,10 @@
 #define BD_CODEGEN_WRITER_H
 
 #include "base/arena.h"
-#include "codegen/map.h"
+#include "codegen/name_set.h"
 #include "codegen/output.h"
 
-typedef enum bd_item_kind {
+typedef enum bd_item_kind : uint8_t {
     BD_ITEM_STAGE_STRUCT, // One of inputs or outputs, which only some shaders also keep in memory.
     BD_ITEM_STRUCT,
     BD_ITEM_CONSTANT,
@@ -19,12 +19,12 @@ typedef enum bd_item_kind {
 // A WGSL declaration that the header carries over.
 typedef struct bd_item {
     bd_item_kind kind;
-    uint32_t file; // The one whose section holds it.
+    bool stored : 1; // A struct that a variable, a constant or another struct holds.
+    bool written : 1;
+    bool holds_user_type : 1; // A struct with one of the user's math types somewhere inside.
+    uint16_t file;            // The one whose section holds it.
+    uint32_t offset;          // Of its name in the source.
     const char *name;
-    bd_place place;
-    bool stored; // A struct that a variable, a constant or another struct holds.
-    bool written;
-    bool holds_user_type; // A struct with one of the user's math types somewhere inside.
     union {
         const bd_type *type;
         const bd_constant *constant;
@@ -33,7 +33,6 @@ typedef struct bd_item {
         const bd_entry_point *entry_point;
     };
     const char *c_name; // Of the struct, the constant, the variable's setter or the vertex struct.
-    const char *slot;   // A variable's bd_slot.
 } bd_item;
 
 typedef struct bd_writer {
@@ -45,9 +44,9 @@ typedef struct bd_writer {
 
     bd_arena arena;
     bd_text scratch, wanted;
-    bd_map names;   // The C names that are taken at file scope,
-    bd_map members; // and in the struct that is being written.
-    bd_map items;   // Each struct's bd_item, by its bd_type.
+    bd_name_set names;   // The C names that are taken at file scope,
+    bd_name_set members; // and in the struct that is being written.
+    bd_item **structs;   // For each of the module's structs, its item or NULL.
 
     uint64_t hash; // Of the section's text,
     size_t hashed; // as far as this in `out`.
@@ -61,7 +60,7 @@ void bd_writer_settle(bd_writer *writer);
 #define BD_PUT(writer, ...) (bd_text_format((writer)->out, __VA_ARGS__), bd_writer_settle(writer))
 
 // ---- c_names.c ---------------------------------------------------------------------------------
-// A name lasts as long as the writer. After a failure it is "".
+// A name lasts as long as the writer's arena. After a failure it is "".
 
 bool bd_is_identifier(const char *text);
 bool bd_is_prefix(const char *text);
@@ -128,8 +127,9 @@ int bd_compare_slots(const void *first, const void *second);
 
 // ---- c_bindery.c -------------------------------------------------------------------------------
 
-void bd_put_setters(bd_writer *writer, bd_item *item);
-void bd_put_groups(bd_writer *writer, const bd_item *variables, size_t count);
+// Returns the name of the variable's bd_slot. The second takes those names, in the variables' order.
+const char *bd_put_setters(bd_writer *writer, const bd_item *item);
+void bd_put_groups(bd_writer *writer, const bd_item *variables, const char *const *slots, size_t count);
 void bd_put_shader(bd_writer *writer, const char *name, const char *source);
 
 #endif

@@ -32,7 +32,7 @@ typedef struct tracer {
 
 #define DECLINE(self, token, variable, ...)                                     \
     bd_batch_decline((self)->plan, (self)->front, (self)->tokens[token].offset, \
-                     (self)->front->declarations[variable]->binding->name, __VA_ARGS__)
+                     (self)->front->declarations[variable]->definition->binding->name, __VA_ARGS__)
 
 // ---- Paths -------------------------------------------------------------------------------------
 
@@ -103,7 +103,7 @@ static void choose_copy(tracer *self, uint32_t token, uint32_t variable, const p
     bd_batch_trace *trace = self->trace;
     if (found->pointer || found->indexed)
         return;
-    const bd_type *type = self->front->declarations[variable]->value.type;
+    const bd_type *type = self->front->declarations[variable]->definition->value.type;
     const bd_member *member =
         self->tokens[token + 1].kind == BD_TOKEN_DOT ? find_member(self, type, token + 2) : NULL;
     uint32_t index = 0;
@@ -152,7 +152,7 @@ static bool trace_name(tracer *self, uint32_t token, bool in_loop) {
             return true;
         found = follow(self, token, local->part, local->pointers > 0);
     } else if (trace->roles[variable].key) {
-        found = follow(self, token, self->front->declarations[variable]->value.type, false);
+        found = follow(self, token, self->front->declarations[variable]->definition->value.type, false);
         if (self->fragment)
             choose_copy(self, token, variable, &found);
     } else {
@@ -265,7 +265,7 @@ static bool trace_parameters(tracer *self, uint32_t index) {
 static bool trace_function(tracer *self, uint32_t index) {
     const bd_declaration *function = self->front->declarations[index];
     self->loop = (bd_range){0};
-    for (uint32_t token = function->body; token < function->tokens.end; token++) {
+    for (uint32_t token = function->routine->body; token < function->tokens.end; token++) {
         const bool in_loop =
             self->trace->roles[index].in_loop || (token >= self->loop.first && token < self->loop.end);
         switch (self->tokens[token].kind) {
@@ -302,7 +302,7 @@ static bool refuse_subgroups(const tracer *self, const bd_declaration *function)
 }
 
 static void choose_variable(const tracer *self, uint32_t index) {
-    const bd_binding *binding = self->front->declarations[index]->binding;
+    const bd_binding *binding = self->front->declarations[index]->definition->binding;
     for (uint32_t key = 0; binding && key < self->plan->desc->key_count; key++)
         if (binding->key == self->plan->desc->keys[key]) {
             self->trace->roles[index].key = key + 1;
@@ -351,7 +351,8 @@ bool bd_batch_trace_stage(bd_batch_plan *plan, bd_batch_stage stage, bd_batch_tr
     trace->variables = BD_ARENA_NEW(&plan->scratch, uint32_t, plan->desc->key_count);
     if (!trace->notes || !trace->roles || !trace->variables)
         return false;
-    while (front->declarations[trace->function]->entry_point != stage.entry_point)
+    while (!front->declarations[trace->function]->stage ||
+           front->declarations[trace->function]->routine->entry_point != stage.entry_point)
         trace->function++;
     for (uint32_t i = 0; i < front->declarations[front->declaration_end - 1]->uses.end; i++)
         trace->notes[front->uses[i].token].declaration = front->uses[i].declaration;

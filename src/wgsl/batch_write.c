@@ -57,7 +57,7 @@ bool bd_batch_check_names(bd_batch_plan *plan, const bd_front *front) {
         const uint32_t index = front->meanings[needed_words[i]];
         const bd_declaration *taker = index ? front->declarations[index] : NULL;
         if (taker && (taker->stage || taker->kind == BD_DECLARATION_OVERRIDE))
-            return bd_batch_decline(plan, front, taker->place.offset, plan->first->name,
+            return bd_batch_decline(plan, front, front->tokens.items[taker->name].offset, plan->first->name,
                                     "an entry point or override hides WGSL's own '%s'; rename it",
                                     bd_words[needed_words[i]].text);
     }
@@ -198,7 +198,7 @@ static void declare_copies(const writer *self) {
     for (uint32_t i = 0; i < self->trace->copy_count; i++) {
         const bd_batch_copy *copy = &self->trace->copies[i];
         const bd_declaration *variable = self->front->declarations[copy->variable];
-        const bd_type *type = variable->value.type;
+        const bd_type *type = variable->definition->value.type;
         put(self, "var<private> $copy%u: ", (unsigned)i);
         put_type(self, copy->member ? bd_fields_of(self->front, type)[copy->member - type->members].type
                                     : variable->type);
@@ -267,7 +267,7 @@ static void put_outputs(const writer *self, const bd_declaration *function) {
         put(self, ",\n    ");
     }
     if (members.first == members.end) {
-        put_attributes(self, function->result_attributes);
+        put_attributes(self, function->routine->result_attributes);
         put(self, "position: ");
         put_type(self, function->type);
         put(self, ",\n    ");
@@ -293,7 +293,7 @@ static void put_result_type(const writer *self, const bd_declaration *function) 
     if (!function->type)
         return;
     put(self, " -> ");
-    put_attributes(self, function->result_attributes);
+    put_attributes(self, function->routine->result_attributes);
     put_type(self, function->type);
 }
 
@@ -314,7 +314,7 @@ static void put_call(const writer *self, const bd_declaration *function, uint32_
 
 // The parameter that is or holds `input`.
 static uint32_t find_parameter(const writer *self, const bd_declaration *function, const bd_varying *input) {
-    size_t inputs_before = (size_t)(input - function->entry_point->inputs);
+    size_t inputs_before = (size_t)(input - function->routine->entry_point->inputs);
     for (uint32_t i = function->fields.first;; i++) {
         const bd_range members = members_of(self, self->front->typed_names[i].type);
         const uint32_t count = BD_MAX(members.end - members.first, 1);
@@ -342,7 +342,7 @@ static void put_instance_split(const writer *self, const bd_declaration *functio
 }
 
 static void put_vertex_entry_point(const writer *self, const bd_declaration *function) {
-    const bd_entry_point *entry_point = function->entry_point;
+    const bd_entry_point *entry_point = function->routine->entry_point;
     const bd_varying *instance =
         bd_find_builtin(entry_point->inputs, entry_point->input_count, BD_WORD_instance_index);
     const uint32_t parameter = instance ? find_parameter(self, function, instance) : function->fields.end;

@@ -39,12 +39,12 @@ static void check_predeclared(bd_front *front, bd_declaration *user, uint32_t to
     if (word->scalar == BD_SCALAR_F16 && !(front->features & BD_FEATURE_F16))
         bd_fail(front, token, "%s needs the f16 extension; add 'enable f16;' at the top of the file",
                 word->text);
-    if (word->stage)
-        *(word->stage == BD_STAGE_FRAGMENT ? &user->derives : &user->synchronizes) = token;
+    if (word->stage && user->kind == BD_DECLARATION_FUNCTION)
+        *(word->stage == BD_STAGE_FRAGMENT ? &user->routine->derives : &user->routine->synchronizes) = token;
 }
 
-// Marks with `visit` the declarations that this one already needs.
-static uint32_t bind_uses(bd_front *front, uint32_t index, uint32_t need_count) {
+// `last_users` has, for each declaration, the last one that was found to need it.
+static uint32_t bind_uses(bd_front *front, uint32_t index, uint32_t need_count, uint32_t *last_users) {
     bd_declaration *user = front->declarations[index];
     user->needs.first = need_count;
     for (bd_use *use = front->uses + user->uses.first, *end = front->uses + user->uses.end; use < end;
@@ -55,8 +55,8 @@ static uint32_t bind_uses(bd_front *front, uint32_t index, uint32_t need_count) 
             continue;
         }
         use->declaration = meaning & 0xffffff;
-        if (front->declarations[meaning]->visit != index) {
-            front->declarations[meaning]->visit = index;
+        if (last_users[meaning] != index) {
+            last_users[meaning] = index;
             front->needs[need_count++] = meaning;
         }
     }
@@ -76,12 +76,12 @@ static uint32_t bind_uses(bd_front *front, uint32_t index, uint32_t need_count) 
 
 // A depth-first search with a stack of its own, so that a chain of any length is safe. The stack
 // grows down from the end of `order` as the result grows up from its start.
-static void sort(bd_front *front) {
+static void sort(bd_front *front, uint32_t *states) {
     enum { UNSEEN = 0, DONE = UINT32_MAX >> 1 };
     const uint32_t end = front->declaration_end;
     uint32_t *order = front->order = BD_TAKE(front, uint32_t, end);
     // For a declaration on the stack, one more than the index of its next need.
-    uint32_t *states = memset(BD_TAKE(front, uint32_t, end), UNSEEN, end * sizeof *states);
+    memset(states, UNSEEN, end * sizeof *states);
     for (uint32_t root = 1, sorted = 0, top = end; root < end; root++) {
         for (uint32_t next = root; next != 0 || top < end;) {
             if (next != 0 && states[next] == UNSEEN) {
@@ -107,7 +107,8 @@ static void sort(bd_front *front) {
 void bd_bind(bd_front *front) {
     const uint32_t last = front->declaration_end - 1;
     front->needs = BD_TAKE(front, uint32_t, last > 0 ? front->declarations[last]->uses.end : 0);
+    uint32_t *marks = memset(BD_TAKE(front, uint32_t, last + 1), 0, (last + 1) * sizeof *marks);
     for (uint32_t index = 1, need_count = 0; index <= last; index++)
-        need_count = bind_uses(front, index, need_count);
-    sort(front);
+        need_count = bind_uses(front, index, need_count, marks);
+    sort(front, marks);
 }

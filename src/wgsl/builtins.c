@@ -216,15 +216,14 @@ static bd_value apply_split(const call *self) {
     const bd_scalar exponent =
         self->type->scalar == BD_SCALAR_ABSTRACT_FLOAT ? BD_SCALAR_ABSTRACT_INT : BD_SCALAR_I32;
     const bd_type *second = whole ? self->type : bd_numeric_type(exponent, 1, self->rows);
-    bd_member *members = BD_TAKE(self->front, bd_member, 2);
-    members[0] = (bd_member){
+    bd_structure *pair = bd_begin_struct(self->front, whole ? "__modf_result" : "__frexp_result", 2);
+    pair->members[0] = (bd_member){
         .name = "fract", .type = self->type, .size = self->type->size, .align = self->type->align};
-    members[1] = (bd_member){
+    pair->members[1] = (bd_member){
         .name = whole ? "whole" : "exp", .type = second, .size = second->size, .align = second->align};
     bd_number *numbers;
-    const bd_type_facts *type =
-        bd_make_struct(self->front, self->token, whole ? "__modf_result" : "__frexp_result", members, 2);
-    const bd_value result = bd_new_value(self->front, self->token, &type->type, &numbers);
+    bd_finish_struct(self->front, self->token, pair);
+    const bd_value result = bd_new_value(self->front, self->token, &pair->facts.type, &numbers);
     for (uint32_t i = 0; numbers && i < self->rows; i++) {
         int power = 0;
         numbers[i].real = whole ? modf(real_at(self, 0, i), &numbers[self->rows + i].real)

@@ -186,7 +186,7 @@ static void reflect_inputs(bd_front *front, const bd_declaration *function, bd_e
         add_value(front, &inputs, parameters[i].attributes, parameters[i].name,
                   (bd_varying){.name = bd_copy_token(front, parameters[i].name),
                                .type = types[i],
-                               .place = parameters[i].place});
+                               .place = bd_place_of(front, parameters[i].name)});
     entry_point->inputs = inputs.varyings;
     entry_point->input_count = inputs.count;
 }
@@ -199,8 +199,8 @@ static void reflect_outputs(bd_front *front, const bd_declaration *function, bd_
         const uint32_t token = front->nodes[function->type].token;
         if (function->stage == BD_STAGE_COMPUTE)
             bd_fail(front, token, "a compute shader returns nothing; write its results to a storage buffer");
-        add_value(front, &outputs, function->result_attributes, token,
-                  (bd_varying){.name = "", .type = type, .place = function->place});
+        add_value(front, &outputs, function->routine->result_attributes, token,
+                  (bd_varying){.name = "", .type = type, .place = entry_point->place});
     }
     if (function->stage == BD_STAGE_VERTEX && !(outputs.builtins_seen & 1))
         bd_fail(front, function->name, "the vertex shader '%s' must return a @builtin(position) vec4f",
@@ -242,13 +242,14 @@ static void refuse_stage(bd_front *front, const bd_entry_point *entry_point, uin
 }
 
 void bd_reflect_entry_point(bd_front *front, const bd_declaration *function, bd_entry_point *entry_point) {
-    *entry_point = (bd_entry_point){
-        .name = bd_copy_token(front, function->name), .stage = function->stage, .place = function->place};
+    *entry_point = (bd_entry_point){.name = bd_copy_token(front, function->name),
+                                    .stage = function->stage,
+                                    .place = bd_place_of(front, function->name)};
     reflect_inputs(front, function, entry_point);
     reflect_outputs(front, function, entry_point);
     if (function->stage == BD_STAGE_COMPUTE)
         reflect_workgroup_size(front, function, entry_point);
-    refuse_stage(front, entry_point, function->derives, BD_STAGE_FRAGMENT);
-    refuse_stage(front, entry_point, function->discards, BD_STAGE_FRAGMENT);
-    refuse_stage(front, entry_point, function->synchronizes, BD_STAGE_COMPUTE);
+    refuse_stage(front, entry_point, function->routine->derives, BD_STAGE_FRAGMENT);
+    refuse_stage(front, entry_point, function->routine->discards, BD_STAGE_FRAGMENT);
+    refuse_stage(front, entry_point, function->routine->synchronizes, BD_STAGE_COMPUTE);
 }

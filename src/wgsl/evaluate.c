@@ -66,9 +66,13 @@ uint32_t bd_require_integer(bd_front *front, const bd_value *value, uint32_t lea
 }
 
 static bd_value evaluate_literal(bd_front *front, uint32_t token) {
+    // The shortest literals are the commonest, and take no memory.
+    static const bd_number digits[] = {{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, {9}};
     bd_scalar scalar;
-    bd_number *number = BD_TAKE(front, bd_number, 1);
-    *number = bd_read_literal(front, token, &scalar);
+    const bd_number read = bd_read_literal(front, token, &scalar);
+    const bd_number *number = (uint64_t)read.integer < BD_COUNT(digits)
+                                  ? &digits[read.integer]
+                                  : memcpy(BD_TAKE(front, bd_number, 1), &read, sizeof read);
     return (bd_value){
         .kind = BD_VALUE_NUMBERS, .token = token, .type = bd_scalar_type(scalar), .numbers = number};
 }
@@ -93,7 +97,9 @@ static bd_value evaluate_name(bd_front *front, uint32_t token, const bd_value *a
     if (count > 0)
         bd_fail(front, token, "'%.*s' is declared by the shader, and takes no template list",
                 BD_SPELL(front, token));
-    bd_value value = declaration->value;
+    bd_value value = declaration->kind == BD_DECLARATION_STRUCT
+                         ? (bd_value){.kind = BD_VALUE_TYPE, .type = &declaration->structure->facts.type}
+                         : declaration->definition->value;
     value.token = token;
     return value;
 }

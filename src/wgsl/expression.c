@@ -60,7 +60,10 @@ static void declare_names(formula *self, const bd_module *module) {
         const bd_value value = look_up(self, module, token);
         if (value.kind == BD_VALUE_NUMBERS) {
             front->declarations[node] = BD_TAKE(front, bd_declaration, 1);
-            *front->declarations[node] = (bd_declaration){.kind = BD_DECLARATION_CONST, .value = value};
+            bd_definition *definition = BD_TAKE(front, bd_definition, 1);
+            *definition = (bd_definition){.value = value};
+            *front->declarations[node] =
+                (bd_declaration){.kind = BD_DECLARATION_CONST, .definition = definition};
             front->meanings[symbol] = node;
         } else if (bd_symbol_role(symbol) <= BD_ROLE_RESERVED) {
             fail_unknown(front, module, token);

@@ -76,9 +76,10 @@ void bd_fail_budget(bd_front *front) {
 }
 
 char *bd_copy_text(bd_front *front, const char *text, size_t size) {
-    char *copy = bd_take(front, size + 1);
-    memcpy(copy, text, size);
-    copy[size] = '\0';
+    bd_spend_bytes(front, size + 1);
+    char *copy = bd_arena_string(&front->arena, text, size);
+    if (!copy)
+        bd_fail_memory(front);
     return copy;
 }
 

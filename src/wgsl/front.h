@@ -167,6 +167,11 @@ static inline const bd_attribute *bd_find_attribute(const bd_front *front, bd_ra
 
 bd_place bd_place_at(const bd_front *front, bd_cursor *cursor, uint32_t offset);
 
+// Ask in source order: each call counts the lines from the last one's token.
+static inline bd_place bd_place_of(bd_front *front, uint32_t token) {
+    return bd_place_at(front, &front->cursor, front->tokens.items[token].offset);
+}
+
 // Where a diagnostic points: `offset` in `text`, which is on `line` of `file`. Line 0 is nowhere.
 typedef struct bd_spot {
     const char *file;

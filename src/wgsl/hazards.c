@@ -53,7 +53,7 @@ static bool find_reached_pointer(const bd_front *front, const bd_entry_point *en
     uint32_t *marks = bd_allocate(&front->arena.allocator, size), root = 1;
     if (!marks)
         return false;
-    while (front->declarations[root]->place.offset != entry_point->place.offset)
+    while (front->tokens.items[front->declarations[root]->name].offset != entry_point->place.offset)
         root++;
     uint32_t *reached = marks + front->declaration_end;
     size_t steps = 0;

@@ -13,10 +13,6 @@ void bd_fail_expected(bd_parser *parser, const char *what) {
     bd_fail(front, token, "expected %s, but found '%.*s'", what, BD_SPELL(front, token));
 }
 
-static bd_place place_of(bd_parser *parser, uint32_t token) {
-    return bd_place_at(parser->front, &parser->front->cursor, parser->tokens[token].offset);
-}
-
 // ident, where it is being declared
 uint32_t bd_parse_new_name(bd_parser *parser) {
     bd_front *front = parser->front;
@@ -36,10 +32,14 @@ bd_declaration *bd_begin_declaration(bd_parser *parser) {
     return declaration;
 }
 
-static void parse_name(bd_parser *parser, bd_declaration *declaration, bd_declaration_kind kind) {
+// Takes the keyword, and gives the declaration the part that its kind has.
+static void parse_keyword(bd_parser *parser, bd_declaration *declaration, bd_declaration_kind kind) {
+    parser->next++;
     declaration->kind = kind;
-    declaration->name = bd_parse_new_name(parser);
-    declaration->place = place_of(parser, declaration->name);
+    if (kind == BD_DECLARATION_FUNCTION)
+        *(declaration->routine = BD_TAKE(parser->front, bd_routine, 1)) = (bd_routine){0};
+    else if (kind != BD_DECLARATION_STRUCT)
+        *(declaration->definition = BD_TAKE(parser->front, bd_definition, 1)) = (bd_definition){0};
 }
 
 // optionally_typed_ident ('=' expression)?
@@ -54,15 +54,15 @@ static void parse_type_and_initializer(bd_parser *parser, bd_declaration *declar
 
 // const_decl: 'const' optionally_typed_ident '=' expression
 void bd_parse_const(bd_parser *parser, bd_declaration *declaration) {
-    parser->next++;
-    parse_name(parser, declaration, BD_DECLARATION_CONST);
+    parse_keyword(parser, declaration, BD_DECLARATION_CONST);
+    declaration->name = bd_parse_new_name(parser);
     parse_type_and_initializer(parser, declaration);
 }
 
 // override_decl: 'override' optionally_typed_ident ('=' expression)?
 static void parse_override(bd_parser *parser, bd_declaration *declaration) {
-    parser->next++;
-    parse_name(parser, declaration, BD_DECLARATION_OVERRIDE);
+    parse_keyword(parser, declaration, BD_DECLARATION_OVERRIDE);
+    declaration->name = bd_parse_new_name(parser);
     parse_type_and_initializer(parser, declaration);
 }
 
@@ -81,25 +81,24 @@ void bd_parse_qualifiers(bd_parser *parser, uint32_t qualifiers[2]) {
 
 // global_variable_decl: 'var' qualifiers optionally_typed_ident ('=' expression)?
 static void parse_variable(bd_parser *parser, bd_declaration *declaration) {
-    parser->next++;
-    bd_parse_qualifiers(parser, declaration->qualifiers);
-    parse_name(parser, declaration, BD_DECLARATION_VAR);
+    parse_keyword(parser, declaration, BD_DECLARATION_VAR);
+    bd_parse_qualifiers(parser, declaration->definition->qualifiers);
+    declaration->name = bd_parse_new_name(parser);
     parse_type_and_initializer(parser, declaration);
 }
 
 // type_alias_decl: 'alias' ident '=' type_specifier
 static void parse_alias(bd_parser *parser, bd_declaration *declaration) {
-    parser->next++;
-    parse_name(parser, declaration, BD_DECLARATION_ALIAS);
+    parse_keyword(parser, declaration, BD_DECLARATION_ALIAS);
+    declaration->name = bd_parse_new_name(parser);
     bd_expect(parser, BD_TOKEN_ASSIGN, "'='");
     declaration->type = bd_parse_tree(parser, bd_parse_type);
 }
 
 // const_assert: 'const_assert' expression
 void bd_parse_assertion(bd_parser *parser, bd_declaration *declaration) {
-    declaration->kind = BD_DECLARATION_ASSERTION;
-    declaration->name = declaration->equals = bd_expect(parser, BD_TOKEN_CONST_ASSERT, "'const_assert'");
-    declaration->place = place_of(parser, declaration->name);
+    declaration->name = declaration->equals = bd_here(parser);
+    parse_keyword(parser, declaration, BD_DECLARATION_ASSERTION);
     declaration->initializer = bd_parse_tree(parser, bd_parse_expression);
 }
 
@@ -112,7 +111,6 @@ static bd_range parse_typed_names(bd_parser *parser, bd_token_kind close, bd_sit
         field.attributes = bd_parse_attributes(parser);
         bd_check_attributes(parser, field.attributes, site, site_name);
         field.name = bd_parse_new_name(parser);
-        field.place = place_of(parser, field.name);
         bd_expect(parser, BD_TOKEN_COLON, "':' and a type");
         field.type = bd_parse_tree(parser, bd_parse_type);
         field.tokens.end = bd_here(parser);
@@ -140,8 +138,8 @@ static void check_member_names(bd_parser *parser, bd_range members) {
 
 // struct_decl: 'struct' ident '{' typed_names '}'
 static void parse_struct(bd_parser *parser, bd_declaration *declaration) {
-    parser->next++;
-    parse_name(parser, declaration, BD_DECLARATION_STRUCT);
+    parse_keyword(parser, declaration, BD_DECLARATION_STRUCT);
+    declaration->name = bd_parse_new_name(parser);
     const uint32_t open = bd_open(parser, BD_TOKEN_OPEN_BRACE, "'{'");
     if (bd_sees(parser, BD_TOKEN_CLOSE_BRACE))
         bd_fail(parser->front, declaration->name, "a struct needs at least one member");
@@ -153,14 +151,15 @@ static void parse_struct(bd_parser *parser, bd_declaration *declaration) {
 
 // function_decl: 'fn' ident '(' typed_names ')' ('->' attribute* type_specifier)? compound_statement
 static void parse_function(bd_parser *parser, bd_declaration *declaration) {
-    parser->next++;
-    parse_name(parser, declaration, BD_DECLARATION_FUNCTION);
+    parse_keyword(parser, declaration, BD_DECLARATION_FUNCTION);
+    declaration->name = bd_parse_new_name(parser);
+    bd_routine *routine = declaration->routine;
     const uint32_t open = bd_open(parser, BD_TOKEN_OPEN_PAREN, "'('");
     declaration->fields = parse_typed_names(parser, BD_TOKEN_CLOSE_PAREN, BD_SITE_VARYING, "a parameter");
     bd_close(parser, open, BD_TOKEN_CLOSE_PAREN, "',' or ')'");
     if (bd_accept(parser, BD_TOKEN_ARROW)) {
-        declaration->result_attributes = bd_parse_attributes(parser);
-        bd_check_attributes(parser, declaration->result_attributes, BD_SITE_VARYING, "a return type");
+        routine->result_attributes = bd_parse_attributes(parser);
+        bd_check_attributes(parser, routine->result_attributes, BD_SITE_VARYING, "a return type");
         declaration->type = bd_parse_tree(parser, bd_parse_type);
     }
     bd_parse_body(parser, declaration);
@@ -171,7 +170,7 @@ static void add_declaration(bd_parser *parser, bd_declaration *declaration) {
     if (declaration->kind != BD_DECLARATION_ASSERTION) {
         uint32_t *meaning = &front->meanings[parser->tokens[declaration->name].value];
         if (*meaning) {
-            const bd_place earlier = front->declarations[*meaning]->place;
+            const bd_place earlier = bd_place_of(front, front->declarations[*meaning]->name);
             bd_fail(front, declaration->name, "'%.*s' is already declared at %s:%u; rename one of them",
                     BD_SPELL(front, declaration->name), front->module.files[earlier.file].path,
                     (unsigned)earlier.line);
@@ -220,7 +219,8 @@ static void parse_directive(bd_parser *parser) {
     bd_front *front = parser->front;
     const uint32_t first = bd_here(parser);
     const bool late = front->declaration_end > 1;
-    if (late && front->declarations[front->declaration_end - 1]->place.file == place_of(parser, first).file)
+    if (late && bd_place_of(front, front->declarations[front->declaration_end - 1]->name).file ==
+                    bd_place_of(front, first).file)
         bd_fail(front, first, "'%.*s' must come before every declaration; move it to the top of the file",
                 BD_SPELL(front, first));
     if (parser->next++->kind == BD_TOKEN_DIAGNOSTIC) {

@@ -37,10 +37,11 @@ static bd_local *declare(bd_parser *parser, bd_local_kind kind, uint32_t name) {
 
 // ---- Simple statements -------------------------------------------------------------------------
 
-static bd_declaration *add_constant(bd_parser *parser) {
-    bd_declaration *constant = bd_begin_declaration(parser);
-    parser->last_constant->next_constant = constant;
-    return parser->last_constant = constant;
+static const bd_declaration *add_constant(bd_parser *parser, void (*parse)(bd_parser *, bd_declaration *)) {
+    bd_declaration *constant = *parser->next_constant = bd_begin_declaration(parser);
+    parse(parser, constant);
+    parser->next_constant = &constant->definition->next_constant;
+    return constant;
 }
 
 // optionally_typed_ident: ident (':' type_specifier)?
@@ -109,8 +110,7 @@ static void parse_declaration_or_update(bd_parser *parser) {
     } else if (bd_sees(parser, BD_TOKEN_VAR)) {
         parse_variable(parser);
     } else if (bd_sees(parser, BD_TOKEN_CONST)) {
-        bd_declaration *constant = add_constant(parser);
-        bd_parse_const(parser, constant);
+        const bd_declaration *constant = add_constant(parser, bd_parse_const);
         declare(parser, BD_LOCAL_CONST, constant->name)->constant = constant;
     } else {
         parse_update(parser);
@@ -292,9 +292,9 @@ static void parse_statement(bd_parser *parser) {
     case BD_TOKEN_BREAK: parse_jump(parser, parser->can_break, "must stand in a loop or a switch"); break;
     case BD_TOKEN_CONTINUE: parse_jump(parser, parser->can_continue, "must stand in a loop"); break;
     case BD_TOKEN_DISCARD:
-        parser->function->discards = bd_expect(parser, BD_TOKEN_DISCARD, "'discard'");
+        parser->function->routine->discards = bd_expect(parser, BD_TOKEN_DISCARD, "'discard'");
         break;
-    case BD_TOKEN_CONST_ASSERT: bd_parse_assertion(parser, add_constant(parser)); break;
+    case BD_TOKEN_CONST_ASSERT: add_constant(parser, bd_parse_assertion); break;
     default: parse_declaration_or_update(parser); break;
     }
     parser->unreachable |= kind == BD_TOKEN_RETURN || kind == BD_TOKEN_BREAK || kind == BD_TOKEN_CONTINUE ||
@@ -304,13 +304,14 @@ static void parse_statement(bd_parser *parser) {
 
 // Parameters come into scope only here, after the whole header, and share the body's scope.
 void bd_parse_body(bd_parser *parser, bd_declaration *function) {
-    parser->function = parser->last_constant = function;
+    parser->function = function;
+    parser->next_constant = &function->routine->first_constant;
     const uint32_t outer = enter_scope(parser);
     for (uint32_t i = function->fields.first; i < function->fields.end; i++)
         declare(parser, BD_LOCAL_PARAMETER, parser->front->typed_names[i].name)->position =
             i - function->fields.first;
     parse_statement_attributes(parser);
-    function->body = bd_here(parser);
+    function->routine->body = bd_here(parser);
     parser->returned = false;
     parse_block(parser, NULL);
     if (function->type && !parser->returned)

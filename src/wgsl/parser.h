@@ -19,7 +19,8 @@ typedef struct bd_parser {
     uint32_t use_count, typed_name_count;
 
     uint32_t local_count, top_local, scope_start;
-    bd_declaration *function, *last_constant;
+    bd_declaration *function;
+    bd_declaration **next_constant; // Where the next const or assertion in its body is linked.
     bool returned, unreachable, in_loop, can_break, can_continue, in_continuing;
 } bd_parser;
 

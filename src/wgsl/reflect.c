@@ -24,7 +24,7 @@ static bool has_slot(const bd_declaration *variable) {
 }
 
 static void reflect_binding(bd_front *front, bd_declaration *variable, bd_binding *binding) {
-    const bd_type *type = variable->value.type;
+    const bd_type *type = variable->definition->value.type;
     *binding = (bd_binding){.name = bd_copy_token(front, variable->name),
                             .space = is_immediate(variable)               ? BD_SPACE_IMMEDIATE
                                      : !variable->space                   ? BD_SPACE_HANDLE
@@ -33,7 +33,7 @@ static void reflect_binding(bd_front *front, bd_declaration *variable, bd_bindin
                             .access = variable->access,
                             .type = type,
                             .min_size = type->size,
-                            .place = variable->place};
+                            .place = bd_place_of(front, variable->name)};
     if (has_slot(variable)) {
         binding->group = evaluate_slot(front, variable, BD_WORD_group, "@group");
         binding->binding = evaluate_slot(front, variable, BD_WORD_binding, "@binding");
@@ -46,7 +46,7 @@ static void reflect_binding(bd_front *front, bd_declaration *variable, bd_bindin
     const uint64_t slot = bd_hash_mix(bd_hash_mix(binding->space, type->fingerprint),
                                       (uint64_t)binding->group << 32 | binding->binding);
     binding->key = slot ? slot : 1;
-    variable->binding = binding;
+    variable->definition->binding = binding;
 }
 
 static void refuse_slot(bd_front *front, const bd_declaration *variable) {
@@ -60,16 +60,16 @@ static void refuse_slot(bd_front *front, const bd_declaration *variable) {
 }
 
 static void reflect_override(bd_front *front, bd_declaration *declaration, bd_override *override) {
-    const bd_value *value = &declaration->value;
+    const bd_value *value = &declaration->definition->value;
     *override = (bd_override){.name = bd_copy_token(front, declaration->name),
                               .type = value->type,
                               .required = !declaration->initializer,
                               .has_default = !(value->flags & BD_VALUE_UNSET),
-                              .place = declaration->place};
+                              .place = bd_place_of(front, declaration->name)};
     if (override->has_default)
         override->default_value =
             bd_is_real(value->type->scalar) ? value->numbers[0].real : (double)value->numbers[0].integer;
-    declaration->override = override;
+    declaration->definition->override = override;
     const bd_attribute *attribute = bd_find_attribute(front, declaration->attributes, BD_WORD_id);
     if (!attribute)
         return;
@@ -111,6 +111,15 @@ static bool exports(const bd_value *value, size_t *numbers_left) {
     return true;
 }
 
+// Structs are resolved in the order of their needs, in which counting lines could take quadratic time.
+static void place_struct(bd_front *front, const bd_declaration *declaration) {
+    bd_structure *structure = declaration->structure;
+    structure->facts.type.place = bd_place_of(front, declaration->name);
+    for (size_t i = 0; i < structure->facts.type.member_count; i++)
+        structure->members[i].place =
+            bd_place_of(front, front->typed_names[declaration->fields.first + i].name);
+}
+
 void bd_reflect(bd_front *front) {
     bd_module *module = &front->module;
     size_t binding_count = 0, immediate_count = 0, entry_point_count = 0,
@@ -120,7 +129,10 @@ void bd_reflect(bd_front *front) {
         binding_count += declaration->kind == BD_DECLARATION_VAR && has_slot(declaration);
         immediate_count += is_immediate(declaration);
         entry_point_count += declaration->stage != 0;
+        if (declaration->kind == BD_DECLARATION_STRUCT)
+            place_struct(front, declaration);
     }
+    front->cursor = (bd_cursor){0};
     bd_binding *bindings = BD_TAKE(front, bd_binding, binding_count + immediate_count),
                *immediates = bindings + binding_count;
     bd_constant *constants = BD_TAKE(front, bd_constant, front->kind_counts[BD_DECLARATION_CONST]);
@@ -134,22 +146,23 @@ void bd_reflect(bd_front *front) {
 
     for (uint32_t i = 1; i < front->declaration_end; i++) {
         bd_declaration *declaration = front->declarations[i];
-        const bd_value *value = &declaration->value;
         if (declaration->kind == BD_DECLARATION_VAR && has_slot(declaration)) {
             reflect_binding(front, declaration, &bindings[module->binding_count++]);
         } else if (declaration->kind == BD_DECLARATION_VAR) {
             refuse_slot(front, declaration);
             if (is_immediate(declaration))
                 reflect_binding(front, declaration, &immediates[module->immediate_count++]);
-        } else if (declaration->kind == BD_DECLARATION_CONST && exports(value, &numbers_left)) {
+        } else if (declaration->kind == BD_DECLARATION_CONST &&
+                   exports(&declaration->definition->value, &numbers_left)) {
+            const bd_value *value = &declaration->definition->value;
             constants[module->constant_count++] =
                 (bd_constant){bd_copy_token(front, declaration->name), value->type, value->numbers,
-                              bd_facts(value->type)->scalar_count, declaration->place};
+                              bd_facts(value->type)->scalar_count, bd_place_of(front, declaration->name)};
         } else if (declaration->kind == BD_DECLARATION_OVERRIDE) {
             reflect_override(front, declaration, &overrides[module->override_count++]);
         } else if (declaration->stage) {
-            declaration->entry_point = &entry_points[module->entry_point_count++];
-            bd_reflect_entry_point(front, declaration, declaration->entry_point);
+            declaration->routine->entry_point = &entry_points[module->entry_point_count++];
+            bd_reflect_entry_point(front, declaration, declaration->routine->entry_point);
         }
     }
     check_override_ids(front);

@@ -25,8 +25,8 @@ static bd_value evaluate_initializer(bd_front *front, const bd_declaration *decl
 }
 
 static void resolve_const(bd_front *front, bd_declaration *declaration) {
-    declaration->value = evaluate_initializer(front, declaration);
-    if (declaration->value.flags & BD_VALUE_OVERRIDDEN)
+    declaration->definition->value = evaluate_initializer(front, declaration);
+    if (declaration->definition->value.flags & BD_VALUE_OVERRIDDEN)
         bd_fail(front, declaration->name,
                 declaration->kind == BD_DECLARATION_CONST
                     ? "the const '%.*s' depends on an override; declare it with 'override', or 'let' in a "
@@ -37,7 +37,7 @@ static void resolve_const(bd_front *front, bd_declaration *declaration) {
 
 static void resolve_assertion(bd_front *front, bd_declaration *declaration) {
     resolve_const(front, declaration);
-    const bd_value truth = bd_convert(front, declaration->value, bd_scalar_type(BD_SCALAR_BOOL));
+    const bd_value truth = bd_convert(front, declaration->definition->value, bd_scalar_type(BD_SCALAR_BOOL));
     if (truth.kind == BD_VALUE_NUMBERS && !truth.numbers[0].integer)
         bd_fail(front, declaration->name, "this const_assert fails");
 }
@@ -55,7 +55,7 @@ static void resolve_override(bd_front *front, bd_declaration *declaration) {
         value = (bd_value){
             .kind = BD_VALUE_NUMBERS, .flags = BD_VALUE_UNSET, .type = value.type, .numbers = &placeholder};
     value.flags |= BD_VALUE_OVERRIDDEN;
-    declaration->value = value;
+    declaration->definition->value = value;
 }
 
 // ---- Structs -----------------------------------------------------------------------------------
@@ -110,9 +110,10 @@ static void check_member_type(bd_front *front, const bd_typed_name *field, const
 }
 
 static const bd_type *resolve_struct(bd_front *front, uint32_t index) {
-    const bd_declaration *declaration = front->declarations[index];
+    bd_declaration *declaration = front->declarations[index];
     const uint32_t count = declaration->fields.end - declaration->fields.first;
-    bd_member *members = BD_TAKE(front, bd_member, count);
+    declaration->structure = bd_begin_struct(front, bd_copy_token(front, declaration->name), count);
+    bd_member *members = declaration->structure->members;
     unsigned traits = 0;
     bool for_stages = true;
     for (uint32_t i = 0; i < count; i++) {
@@ -122,18 +123,17 @@ static const bd_type *resolve_struct(bd_front *front, uint32_t index) {
         members[i] = (bd_member){.name = bd_copy_token(front, field->name),
                                  .type = type,
                                  .size = type->size,
-                                 .align = type->align,
-                                 .place = field->place};
+                                 .align = type->align};
         traits |= apply_layout_attributes(front, field, &members[i]);
         for_stages = for_stages && bd_innermost(type)->kind != BD_TYPE_STRUCT &&
                      (bd_find_attribute(front, field->attributes, BD_WORD_location) ||
                       bd_find_attribute(front, field->attributes, BD_WORD_builtin));
     }
-    bd_type_facts *facts =
-        bd_make_struct(front, declaration->name, bd_copy_token(front, declaration->name), members, count);
+    bd_finish_struct(front, declaration->name, declaration->structure);
+    bd_type_facts *facts = &declaration->structure->facts;
     facts->declaration = index;
     facts->type.for_stages = for_stages;
-    facts->type.place = declaration->place;
+    facts->index = (uint32_t)front->module.struct_count;
     facts->type.host_shareable &= !traits;
     facts->traits |= (uint16_t)traits;
     return &facts->type;
@@ -176,7 +176,7 @@ static void check_store_type(bd_front *front, const bd_declaration *variable) {
                            : word == BD_WORD_private   ? PRIVATE
                            : word == BD_WORD_workgroup ? WORKGROUP
                                                        : IMMEDIATE;
-    const bd_type *type = variable->value.type;
+    const bd_type *type = variable->definition->value.type;
     for (size_t i = 0; i < BD_COUNT(bans) && bd_facts(type)->traits; i++) {
         if (bans[i].spaces & space && bd_has_trait(type, bans[i].trait)) {
             const bd_typed_name *member = find_culprit(front, type, bans[i].trait);
@@ -200,11 +200,11 @@ static uint32_t evaluate_qualifier(bd_front *front, uint32_t expression, bd_role
 static void resolve_access(bd_front *front, bd_declaration *variable) {
     const bool own = variable->space == BD_WORD_private || variable->space == BD_WORD_workgroup;
     variable->access = own ? BD_ACCESS_READ_WRITE : BD_ACCESS_READ;
-    if (!variable->qualifiers[1])
+    if (!variable->definition->qualifiers[1])
         return;
-    const uint32_t token = front->nodes[variable->qualifiers[1]].token;
-    const uint32_t mode =
-        evaluate_qualifier(front, variable->qualifiers[1], BD_ROLE_ACCESS_MODE, "'read' or 'read_write'");
+    const uint32_t token = front->nodes[variable->definition->qualifiers[1]].token;
+    const uint32_t mode = evaluate_qualifier(front, variable->definition->qualifiers[1], BD_ROLE_ACCESS_MODE,
+                                             "'read' or 'read_write'");
     if (variable->space != BD_WORD_storage)
         bd_fail(front, token, "only var<storage> has an access mode; remove it");
     if (mode != BD_WORD_read && mode != BD_WORD_read_write)
@@ -215,8 +215,8 @@ static void resolve_access(bd_front *front, bd_declaration *variable) {
 static void resolve_variable(bd_front *front, bd_declaration *variable) {
     const bd_type *type = variable->initializer ? evaluate_initializer(front, variable).type
                                                 : bd_evaluate_type(front, variable->type);
-    variable->value = (bd_value){.kind = BD_VALUE_TYPE, .type = type};
-    if (!variable->qualifiers[0]) {
+    variable->definition->value = (bd_value){.kind = BD_VALUE_TYPE, .type = type};
+    if (!variable->definition->qualifiers[0]) {
         if (bd_has_trait(type, BD_TRAIT_OPAQUE))
             bd_fail(
                 front, variable->name,
@@ -230,8 +230,8 @@ static void resolve_variable(bd_front *front, bd_declaration *variable) {
         variable->access = (uint8_t)type->texture.access;
         return;
     }
-    variable->space = (uint16_t)evaluate_qualifier(front, variable->qualifiers[0], BD_ROLE_ADDRESS_SPACE,
-                                                   "an address space");
+    variable->space = (uint16_t)evaluate_qualifier(front, variable->definition->qualifiers[0],
+                                                   BD_ROLE_ADDRESS_SPACE, "an address space");
     if (variable->space == BD_WORD_function)
         bd_fail(front, variable->name, "var<function> belongs inside a function; write var<private> here");
     // An extension's own address space does not reach the host.
@@ -262,9 +262,9 @@ static void check_call(bd_front *front, bd_declaration *caller, const bd_use *us
     if (use->argument_count != BD_MIN(wanted, 255))
         bd_fail(front, use->token, "'%.*s' takes %u arguments, but has %u", BD_SPELL(front, use->token),
                 (unsigned)wanted, use->argument_count);
-    caller->derives = BD_MAX(caller->derives, callee->derives);
-    caller->discards = BD_MAX(caller->discards, callee->discards);
-    caller->synchronizes = BD_MAX(caller->synchronizes, callee->synchronizes);
+    caller->routine->derives = BD_MAX(caller->routine->derives, callee->routine->derives);
+    caller->routine->discards = BD_MAX(caller->routine->discards, callee->routine->discards);
+    caller->routine->synchronizes = BD_MAX(caller->routine->synchronizes, callee->routine->synchronizes);
 }
 
 [[noreturn]] static void fail_member(bd_front *front, const bd_type *type, uint32_t token) {
@@ -316,7 +316,7 @@ static void check_uses(bd_front *front, bd_declaration *function) {
                 "'%.*s' is read-only; to write to it, declare it var<storage, read_write> or var<private>",
                 BD_SPELL(front, use->token));
         else if (used->kind == BD_DECLARATION_VAR)
-            check_accesses(front, used->value.type, use->token + 1u);
+            check_accesses(front, used->definition->value.type, use->token + 1u);
     }
 }
 
@@ -356,7 +356,7 @@ static void resolve_plain_header(bd_front *front, const bd_declaration *function
                     type->name);
     }
     if (function->type &&
-        bd_has_trait(resolve_plain_value(front, function->result_attributes, function->type),
+        bd_has_trait(resolve_plain_value(front, function->routine->result_attributes, function->type),
                      BD_TRAITS_UNCONSTRUCTIBLE))
         bd_fail(front, front->nodes[function->type].token,
                 "a function can return only plain data of a fixed size");
@@ -366,7 +366,8 @@ static void resolve_function(bd_front *front, bd_declaration *function) {
     resolve_stage(front, function);
     if (!function->stage)
         resolve_plain_header(front, function);
-    for (bd_declaration *constant = function->next_constant; constant; constant = constant->next_constant)
+    for (bd_declaration *constant = function->routine->first_constant; constant;
+         constant = constant->definition->next_constant)
         (constant->kind == BD_DECLARATION_CONST ? resolve_const : resolve_assertion)(front, constant);
     check_uses(front, function);
 }
@@ -383,13 +384,12 @@ void bd_resolve(bd_front *front) {
         case BD_DECLARATION_FUNCTION: resolve_function(front, declaration); break;
         case BD_DECLARATION_ASSERTION: resolve_assertion(front, declaration); break;
         case BD_DECLARATION_ALIAS:
-            declaration->value =
+            declaration->definition->value =
                 (bd_value){.kind = BD_VALUE_TYPE, .type = bd_evaluate_type(front, declaration->type)};
             break;
         case BD_DECLARATION_STRUCT:
-            declaration->value =
-                (bd_value){.kind = BD_VALUE_TYPE, .type = resolve_struct(front, front->order[i])};
-            structs[front->module.struct_count++] = declaration->value.type;
+            structs[front->module.struct_count] = resolve_struct(front, front->order[i]);
+            front->module.struct_count++;
             break;
         }
     }

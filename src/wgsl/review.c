@@ -68,10 +68,10 @@ static void review_uniform(bd_reviewer *reviewer, bool *seen, const bd_type *typ
 }
 
 static void review_variable(bd_reviewer *reviewer, bool *seen, const bd_declaration *variable) {
-    const bd_type *type = variable->value.type;
-    const uint32_t offset = variable->place.offset;
+    const bd_type *type = variable->definition->value.type;
+    const uint32_t offset = reviewer->front->tokens.items[variable->name].offset;
     if (variable->space == BD_WORD_uniform)
-        review_uniform(reviewer, seen, type, variable->binding->name, offset);
+        review_uniform(reviewer, seen, type, variable->definition->binding->name, offset);
     if (type->size > 1 << 30)
         bd_review_warn(reviewer, offset,
                        "wgpu-native 27 refuses a type of more than 1 GiB; use an array without a count");
@@ -79,7 +79,7 @@ static void review_variable(bd_reviewer *reviewer, bool *seen, const bd_declarat
         bd_review_warn(reviewer, offset, "wgpu-native 27 has no texture_external; use texture_2d<f32>");
     if (bd_has_trait(type, BD_TRAIT_WIDE_ATOMIC))
         bd_review_warn(reviewer, offset, "wgpu-native 27 has no atomic<vec2u>; use two atomic<u32>");
-    if (!variable->binding || variable->binding->space != BD_SPACE_IMMEDIATE)
+    if (!variable->definition->binding || variable->definition->binding->space != BD_SPACE_IMMEDIATE)
         return;
     if (bd_has_trait(type, BD_TRAIT_F16))
         bd_review_warn(reviewer, offset,
@@ -113,7 +113,7 @@ static void review_function(bd_reviewer *reviewer, const bd_declaration *functio
         const uint32_t word = type_word(front, parameter->type, &token);
         const uint32_t space = word == BD_WORD_ptr ? front->tokens.items[token + 2].value : BD_WORD_function;
         if (space != BD_WORD_function && space != BD_WORD_private)
-            bd_review_warn(reviewer, parameter->place.offset,
+            bd_review_warn(reviewer, front->tokens.items[parameter->name].offset,
                            "wgpu-native 27 takes pointer parameters only to 'function' and 'private'; use "
                            "the variable directly, or pass a copy");
     }
@@ -169,7 +169,7 @@ static void review_module(bd_reviewer *reviewer) {
         else if (declaration->kind == BD_DECLARATION_FUNCTION)
             review_function(reviewer, declaration);
         if (declaration->stage)
-            review_entry_point(reviewer, declaration->entry_point);
+            review_entry_point(reviewer, declaration->routine->entry_point);
     }
     if (front->longest_chain > BD_LONGEST_NAGA_CHAIN)
         bd_review_warn(reviewer, offset_of(reviewer, front->longest_chain_token), BD_LONG_CHAIN_MESSAGE);

@@ -73,7 +73,7 @@ static void check_locations(bd_reviewer *reviewer, limit_id limit, const bd_entr
 }
 
 static void check_entry_point(bd_reviewer *reviewer, const bd_declaration *function) {
-    const bd_entry_point *entry_point = function->entry_point;
+    const bd_entry_point *entry_point = function->routine->entry_point;
     uint64_t counts[BINDING_KIND_COUNT] = {0}, invocations = 1;
     for (size_t i = 0; i < entry_point->binding_count; i++)
         counts[kind_of(entry_point->bindings[i])]++;
@@ -90,7 +90,8 @@ static void check_entry_point(bd_reviewer *reviewer, const bd_declaration *funct
         invocations *= entry_point->workgroup_size[axis - WORKGROUP_X];
     }
     check(reviewer, INVOCATIONS, invocations, entry_point->name, entry_point->place);
-    check(reviewer, WORKGROUP_STORAGE, function->workgroup_bytes, entry_point->name, entry_point->place);
+    check(reviewer, WORKGROUP_STORAGE, function->routine->workgroup_bytes, entry_point->name,
+          entry_point->place);
 }
 
 void bd_review_limits(bd_reviewer *reviewer) {
@@ -101,7 +102,8 @@ void bd_review_limits(bd_reviewer *reviewer) {
     const bd_front *front = reviewer->front;
     for (uint32_t i = 1; i < front->declaration_end; i++) {
         const bd_declaration *declaration = front->declarations[i];
-        const bd_binding *binding = declaration->kind == BD_DECLARATION_VAR ? declaration->binding : NULL;
+        const bd_binding *binding =
+            declaration->kind == BD_DECLARATION_VAR ? declaration->definition->binding : NULL;
         if (binding) {
             check(reviewer, GROUPS, binding->group + UINT64_C(1), binding->name, binding->place);
             check(reviewer, BINDINGS, binding->binding + UINT64_C(1), binding->name, binding->place);

@@ -14,8 +14,10 @@ static bool derives(const walker *self, uint32_t token) {
     const uint32_t symbol = self->tokens[token].value;
     if (self->tokens[token].kind != BD_TOKEN_NAME || self->tokens[token + 1].kind != BD_TOKEN_OPEN_PAREN)
         return false;
-    if (self->front->meanings[symbol])
-        return self->front->declarations[self->front->meanings[symbol]]->derives != 0;
+    if (self->front->meanings[symbol]) {
+        const bd_declaration *callee = self->front->declarations[self->front->meanings[symbol]];
+        return callee->kind == BD_DECLARATION_FUNCTION && callee->routine->derives;
+    }
     return symbol < BD_WORD_COUNT && bd_words[symbol].stage == BD_STAGE_FRAGMENT;
 }
 
@@ -69,7 +71,7 @@ void bd_review_uniformity(bd_reviewer *reviewer) {
     walker self = {reviewer, front, front->tokens.items, NULL};
     for (uint32_t i = 1, local = 1; i < front->declaration_end; i++) {
         const bd_declaration *function = front->declarations[i];
-        if (function->stage != BD_STAGE_FRAGMENT || !function->derives)
+        if (function->stage != BD_STAGE_FRAGMENT || !function->routine->derives)
             continue;
         if (!self.varies && !(self.varies = BD_ARENA_NEW(&reviewer->arena, bool, front->local_end))) {
             reviewer->out_of_memory = true;
@@ -82,6 +84,6 @@ void bd_review_uniformity(bd_reviewer *reviewer) {
                 (value->kind == BD_LOCAL_LET &&
                  mentions_varying(&self, value->initializer, bd_argument_end(front, value->initializer)));
         }
-        walk_block(&self, function->body, false);
+        walk_block(&self, function->routine->body, false);
     }
 }

@@ -107,7 +107,6 @@ typedef struct bd_typed_name {
     bd_range attributes;
     uint32_t name; // A token.
     uint32_t type; // An expression.
-    bd_place place;
 } bd_typed_name;
 
 // One mention of a name that is not a local.
@@ -121,7 +120,7 @@ typedef struct bd_use {
     uint32_t argument_count : 8; // Of a call; 255 stands for that many or more.
 } bd_use;
 
-typedef enum bd_declaration_kind {
+typedef enum bd_declaration_kind : uint8_t {
     BD_DECLARATION_VAR,
     BD_DECLARATION_CONST,
     BD_DECLARATION_OVERRIDE,
@@ -135,44 +134,50 @@ typedef enum bd_declaration_kind {
 typedef uint64_t bd_pair;
 #define BD_PARAMETER UINT32_C(0x80000000)
 
-typedef struct bd_declaration {
-    // The parser's part.
-    bd_declaration_kind kind;
-    uint32_t name;   // A token; an assertion's is its keyword.
-    bd_range tokens; // From the first attribute, with the closing `;` or `}`.
-    bd_place place;
-    bd_range attributes;
-    bd_range fields; // A struct's members or a function's parameters, in the front's typed_names.
-    bd_range uses;   // In source order, those in attributes and types too.
-    uint32_t type;   // An expression; a function's return type. 0 if it is not written.
+// The parts that only some kinds of declaration have stand apart, so that none pays for another's.
+typedef struct bd_definition {
+    bd_value value;         // What the name means in an expression. A var has only the type.
+    uint32_t qualifiers[2]; // A var's address space and access mode, as expressions or 0.
     union {
+        bd_binding *binding; // NULL for a var that the host does not feed.
+        bd_override *override;
+        struct bd_declaration *next_constant; // In the same function's body.
+    };
+} bd_definition;
+
+typedef struct bd_routine {
+    bd_range result_attributes;
+    uint32_t body; // The token `{`.
+    // In it or a function that it calls, or 0: a derivative, a `discard` and a barrier.
+    uint32_t derives, discards, synchronizes;
+    bd_range pairs;                        // In the front's `pairs`.
+    uint32_t workgroup_bytes;              // What an entry point's var<workgroup> take, up to UINT32_MAX.
+    struct bd_declaration *first_constant; // Of the consts and assertions in its body.
+    bd_entry_point *entry_point;           // NULL if it is none.
+} bd_routine;
+
+typedef struct bd_declaration {
+    bd_declaration_kind kind;
+    uint8_t stage;   // An entry point's bd_stage, else 0.
+    uint16_t space;  // A var's address space as a word, such as BD_WORD_uniform; 0 for a handle.
+    uint8_t access;  // A var's bd_access.
+    uint32_t name;   // A token; an assertion's is its keyword.
+    uint32_t type;   // An expression; a function's return type. 0 if it is not written.
+    bd_range tokens; // From the first attribute, with the closing `;` or `}`.
+    bd_range attributes;
+    bd_range uses;  // In source order, those in attributes and types too.
+    bd_range needs; // In the front's `needs`: the declarations that it names, once each.
+    union {
+        bd_range fields; // A struct's members or a function's parameters, in the front's typed_names.
         struct {
-            uint32_t initializer;   // An expression, or 0.
-            uint32_t equals;        // The token before it.
-            uint32_t qualifiers[2]; // A var's address space and access mode, as expressions or 0.
-        };
-        struct {
-            bd_range result_attributes;
-            uint32_t body;            // The token `{`.
-            uint32_t workgroup_bytes; // What an entry point's var<workgroup> take, up to UINT32_MAX.
+            uint32_t initializer; // An expression, or 0.
+            uint32_t equals;      // The token before it.
         };
     };
-    struct bd_declaration *next_constant; // Links a function to the consts and assertions in its body.
-
-    // The resolver's part.
-    bd_value value; // What its name means in an expression. A var has only the type.
-    bd_range needs; // In the front's `needs`: the declarations that it names, once each.
-    bd_range pairs; // A function's, in the front's `pairs`.
-    // In a function or one that it calls, or 0: a derivative, a `discard` and a barrier.
-    uint32_t derives, discards, synchronizes;
-    uint32_t visit;
-    uint16_t space; // A var's address space as a word, such as BD_WORD_uniform; 0 for a handle.
-    uint8_t access; // A var's bd_access.
-    uint8_t stage;  // An entry point's bd_stage, else 0.
-    union {         // What the module shows of it, or NULL.
-        bd_binding *binding;
-        bd_override *override;
-        bd_entry_point *entry_point;
+    union {
+        bd_routine *routine;            // A function's.
+        struct bd_structure *structure; // A struct's, once it is resolved.
+        bd_definition *definition;      // Any other's.
     };
 } bd_declaration;
 

@@ -175,15 +175,20 @@ const bd_type *bd_make_handle(bd_front *front, const bd_type *handle, const char
     return &facts->type;
 }
 
-bd_type_facts *bd_make_struct(bd_front *front, uint32_t token, const char *name, bd_member *members,
-                              size_t count) {
-    bd_type_facts *facts = BD_TAKE(front, bd_type_facts, 1);
-    *facts = (bd_type_facts){
-        .type = {.kind = BD_TYPE_STRUCT, .name = name, .members = members, .member_count = count}};
+bd_structure *bd_begin_struct(bd_front *front, const char *name, size_t count) {
+    bd_structure *structure = bd_take(front, sizeof *structure + count * sizeof(bd_member));
+    structure->facts = (bd_type_facts){
+        .type = {.kind = BD_TYPE_STRUCT, .name = name, .members = structure->members, .member_count = count}};
+    return structure;
+}
+
+void bd_finish_struct(bd_front *front, uint32_t token, bd_structure *structure) {
+    bd_type_facts *facts = &structure->facts;
+    bd_member *members = structure->members;
     bd_struct_layout layout = BD_EMPTY_STRUCT;
     unsigned depth = 0;
     uint64_t last_offset = 0, weight = 1;
-    for (bd_member *member = members; member < members + count; member++) {
+    for (bd_member *member = members; member < members + facts->type.member_count; member++) {
         const bd_type_facts *held = bd_facts(member->type);
         const uint64_t offset = bd_place_member(&layout, member->size, member->align);
         member->offset = (uint32_t)offset;
@@ -197,5 +202,4 @@ bd_type_facts *bd_make_struct(bd_front *front, uint32_t token, const char *name,
     }
     facts->type.align = layout.align;
     finish(front, token, facts, bd_struct_size(layout), depth);
-    return facts;
 }

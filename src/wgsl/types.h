@@ -25,9 +25,10 @@ typedef enum bd_trait {
 typedef struct bd_type_facts {
     bd_type type;
     uint32_t scalar_count;
-    uint32_t natural_align; // Its alignment if no member had an @align, which is how naga 27 sees it.
-    uint32_t declaration;   // A struct's; 0 for the results of frexp and modf.
+    uint32_t declaration; // A struct's; 0 for the results of frexp and modf.
+    uint32_t index;       // A declared struct's, in the module's list.
     uint16_t traits;
+    uint8_t natural_align; // Its alignment if no member had an @align, which is how naga 27 sees it.
     uint8_t depth;
 } bd_type_facts;
 
@@ -44,6 +45,12 @@ static inline const bd_type *bd_innermost(const bd_type *type) {
     while (type->kind == BD_TYPE_ARRAY)
         type = type->element;
     return type;
+}
+
+// Where the module lists the struct that a type is, or is an array of; SIZE_MAX if it lists none.
+static inline size_t bd_struct_index(const bd_type *type) {
+    const bd_type_facts *facts = bd_facts(bd_innermost(type));
+    return facts->declaration ? facts->index : SIZE_MAX;
 }
 
 // How the members of a declared struct are written.
@@ -88,8 +95,13 @@ const bd_type *bd_make_atomic(bd_front *front, const bd_type *held);
 // `handle` gives the kind and the texture's or sampler's own fields; `parts` spell the name, up to a NULL.
 const bd_type *bd_make_handle(bd_front *front, const bd_type *handle, const char *const *parts);
 
-// Places members, which come with their types, sizes and alignments.
-bd_type_facts *bd_make_struct(bd_front *front, uint32_t token, const char *name, bd_member *members,
-                              size_t count);
+typedef struct bd_structure {
+    bd_type_facts facts;
+    bd_member members[];
+} bd_structure;
+
+// Between these two, give each member its name, type, size and alignment. The second places them.
+bd_structure *bd_begin_struct(bd_front *front, const char *name, size_t count);
+void bd_finish_struct(bd_front *front, uint32_t token, bd_structure *structure);
 
 #endif

@@ -69,7 +69,7 @@ static bool may_be(const bd_front *front, uint32_t handle, bd_type_kind kind) {
     if (handle == 0 || handle >= BD_PARAMETER)
         return handle != 0;
     const bd_declaration *variable = front->declarations[handle];
-    return variable->kind == BD_DECLARATION_VAR && variable->value.type->kind == kind;
+    return variable->kind == BD_DECLARATION_VAR && variable->definition->value.type->kind == kind;
 }
 
 static void add_pair(bd_front *front, uint32_t texture, uint32_t sampler) {
@@ -86,6 +86,11 @@ static uint32_t substitute(bd_front *front, const bd_use *call, uint32_t handle)
     return handle >= BD_PARAMETER ? argument_handle(front, call, handle - BD_PARAMETER) : handle;
 }
 
+static bd_range pairs_of(const bd_front *front, uint32_t index) {
+    const bd_declaration *declaration = front->declarations[index];
+    return declaration->kind == BD_DECLARATION_FUNCTION ? declaration->routine->pairs : (bd_range){0};
+}
+
 // A function keeps the pairs of its own sampling calls, and those that its callees left open.
 static void find_pairs(bd_front *front, bd_declaration *function) {
     const size_t first = front->pairs.count;
@@ -95,7 +100,7 @@ static void find_pairs(bd_front *front, bd_declaration *function) {
             continue;
         const uint32_t symbol = front->tokens.items[use->token].value;
         if (use->declaration) {
-            const bd_range pairs = front->declarations[use->declaration]->pairs;
+            const bd_range pairs = pairs_of(front, use->declaration);
             bd_spend(front, pairs.end - pairs.first);
             for (uint32_t i = pairs.first; i < pairs.end; i++) {
                 const bd_pair pair = front->pairs.items[i];
@@ -111,14 +116,14 @@ static void find_pairs(bd_front *front, bd_declaration *function) {
     }
     if (front->pairs.count > first)
         front->pairs.count = first + sort_keys(front, front->pairs.items + first, front->pairs.count - first);
-    function->pairs = (bd_range){(uint32_t)first, (uint32_t)front->pairs.count};
+    function->routine->pairs = (bd_range){(uint32_t)first, (uint32_t)front->pairs.count};
 }
 
 static void list_samplings(bd_front *front, bd_entry_point *entry_point, const uint32_t *reached,
                            size_t reached_count) {
     const size_t first = front->pairs.count;
     for (size_t i = 0; i < reached_count; i++) {
-        const bd_range pairs = front->declarations[reached[i]]->pairs;
+        const bd_range pairs = pairs_of(front, reached[i]);
         bd_spend(front, 16 * (size_t)(pairs.end - pairs.first));
         for (uint32_t j = pairs.first; j < pairs.end; j++) {
             const bd_pair pair = front->pairs.items[j];
@@ -130,8 +135,8 @@ static void list_samplings(bd_front *front, bd_entry_point *entry_point, const u
     const size_t count = sort_keys(front, pairs, front->pairs.count - first);
     bd_sampling *samplings = BD_TAKE(front, bd_sampling, count);
     for (size_t i = 0; i < count; i++)
-        samplings[i] = (bd_sampling){front->declarations[pairs[i] >> 32]->binding,
-                                     front->declarations[(uint32_t)pairs[i]]->binding};
+        samplings[i] = (bd_sampling){front->declarations[pairs[i] >> 32]->definition->binding,
+                                     front->declarations[(uint32_t)pairs[i]]->definition->binding};
     front->pairs.count = first;
     entry_point->samplings = samplings;
     entry_point->sampling_count = count;
@@ -163,7 +168,8 @@ static void check_stage(bd_front *front, const bd_entry_point *entry_point, cons
     if (variable->space == BD_WORD_workgroup && entry_point->stage != BD_STAGE_COMPUTE)
         bd_fail(front, variable->name, "only a compute shader can use var<workgroup>, but '%s' uses '%.*s'",
                 entry_point->name, BD_SPELL(front, variable->name));
-    if (variable->binding && variable->access != BD_ACCESS_READ && entry_point->stage == BD_STAGE_VERTEX)
+    if (variable->definition->binding && variable->access != BD_ACCESS_READ &&
+        entry_point->stage == BD_STAGE_VERTEX)
         bd_fail(front, variable->name,
                 "the vertex shader '%s' cannot use '%.*s', which is writable; give it the access mode 'read'",
                 entry_point->name, BD_SPELL(front, variable->name));
@@ -172,7 +178,7 @@ static void check_stage(bd_front *front, const bd_entry_point *entry_point, cons
 // `keys` holds the declarations of the variables and overrides that the entry point reaches.
 static void list_resources(bd_front *front, bd_declaration *function, uint64_t *keys, size_t count,
                            size_t override_count) {
-    bd_entry_point *entry_point = function->entry_point;
+    bd_entry_point *entry_point = function->routine->entry_point;
     sort_keys(front, keys, count);
     const bd_binding **bindings = BD_TAKE(front, const bd_binding *, count - override_count);
     const bd_override **overrides = BD_TAKE(front, const bd_override *, override_count);
@@ -181,14 +187,16 @@ static void list_resources(bd_front *front, bd_declaration *function, uint64_t *
     for (size_t i = 0; i < count; i++) {
         const bd_declaration *declaration = front->declarations[keys[i]];
         if (declaration->kind == BD_DECLARATION_OVERRIDE) {
-            overrides[entry_point->override_count++] = declaration->override;
+            overrides[entry_point->override_count++] = declaration->definition->override;
             continue;
         }
         check_stage(front, entry_point, declaration);
         if (declaration->space == BD_WORD_workgroup)
-            function->workgroup_bytes = (uint32_t)BD_MIN(
-                function->workgroup_bytes + bd_round_up(declaration->value.type->size, 16), UINT32_MAX);
-        bd_binding *binding = declaration->binding;
+            function->routine->workgroup_bytes =
+                (uint32_t)BD_MIN(function->routine->workgroup_bytes +
+                                     bd_round_up(declaration->definition->value.type->size, 16),
+                                 UINT32_MAX);
+        bd_binding *binding = declaration->definition->binding;
         if (!binding)
             continue;
         binding->stages |= entry_point->stage;
@@ -222,6 +230,8 @@ size_t bd_reach(const bd_front *front, uint32_t root, uint32_t *marks, uint32_t 
 }
 
 void bd_trace_usage(bd_front *front) {
+    if (front->module.entry_point_count == 0)
+        return;
     const uint32_t end = front->declaration_end;
     bool samples = false;
     for (size_t i = 0; i < front->module.binding_count; i++)
@@ -249,6 +259,6 @@ void bd_trace_usage(bd_front *front) {
         }
         list_resources(front, front->declarations[root], keys, key_count, override_count);
         if (front->pairs.count > 0)
-            list_samplings(front, front->declarations[root]->entry_point, reached, count);
+            list_samplings(front, front->declarations[root]->routine->entry_point, reached, count);
     }
 }

@@ -49,7 +49,7 @@ static void mend_punctuation(bd_editor *editor) {
     }
     for (uint32_t i = 1; i < front->declaration_end; i++) {
         const bd_declaration *variable = front->declarations[i];
-        if (variable->kind == BD_DECLARATION_VAR && variable->qualifiers[0])
+        if (variable->kind == BD_DECLARATION_VAR && variable->definition->qualifiers[0])
             drop_trailing_comma(editor, variable->name - 1);
     }
 }
