@@ -26,6 +26,16 @@ void bd_text_add(bd_text *text, const char *string) {
 }
 
 void bd_text_format_list(bd_text *text, const char *format, va_list arguments) {
+    // Most formats only join strings, which takes printf several times as long. It gets what is left.
+    const char *mark;
+    for (; (mark = strchr(format, '%')) && mark[1] == 's'; format = mark + 2) {
+        bd_text_append(text, format, (size_t)(mark - format));
+        bd_text_add(text, va_arg(arguments, const char *));
+    }
+    if (!mark) {
+        bd_text_add(text, format);
+        return;
+    }
     // Most pieces are short, so the first try nearly always fits.
     for (size_t needed = 128; bd_text_reserve(text, needed);) {
         const size_t room = text->capacity - text->size;

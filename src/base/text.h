@@ -19,6 +19,7 @@ typedef struct bd_text {
     // So that a long text need not be held whole, its writer may hand the start of it to a sink.
     bool (*sink)(struct bd_text *text);
     size_t drained; // The bytes that came before `data`.
+    size_t effort;  // Slow work that a limit on its length counts as this many more bytes.
 } bd_text;
 
 static inline size_t bd_text_length(const bd_text *text) {

@@ -67,8 +67,8 @@ static void replace(bd_cli_output *output) {
 bool bd_cli_output_commit(bd_cli_output *output, const char *source) {
     if (!output->error && (output->text.failed || bd_text_length(&output->text) >= BD_OUTPUT_LIMIT))
         return bd_cli_fail(source,
-                           "the output would pass the limit of %d MiB, or memory ran out; split the shader "
-                           "or shorten its names",
+                           "the output would pass the limit of %d MiB, or memory ran out; split the shader, "
+                           "shorten its names or give it fewer constants",
                            BD_OUTPUT_LIMIT >> 20);
     if (is_standard(output))
         return send(&output->text);

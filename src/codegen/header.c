@@ -246,7 +246,7 @@ static void put_items(bd_writer *writer, bd_item *items, size_t count) {
         (item->kind == BD_ITEM_ENTRY_POINT ? put_entry_point : put_alone)(writer, item);
 }
 
-void bd_writer_settle(bd_writer *writer) {
+static void hash_and_drain(bd_writer *writer) {
     bd_text *out = writer->out;
     if (out->failed)
         return;
@@ -255,17 +255,26 @@ void bd_writer_settle(bd_writer *writer) {
     writer->hashed = out->size;
 }
 
+// Pieces are measured from the section's start, so that its hash does not depend on what came before it.
+void bd_writer_settle(bd_writer *writer) {
+    enum { PIECE = 4096 };
+    if (writer->out->size >= writer->hashed + PIECE)
+        hash_and_drain(writer);
+}
+
 // A section stands in a guard whose value is the hash of its text.
 static void open_section(bd_writer *writer, const char *title, const char *path, const char *guard) {
     const char *name = bd_os_file_name(path);
     BD_PUT(writer, "\n// ---- %s ", title);
     bd_add_plain(writer->out, name, strlen(name));
     BD_PUT(writer, " ----\n\n#ifndef %s\n", guard);
+    hash_and_drain(writer);
     writer->hash = 0;
 }
 
 static void close_section(bd_writer *writer, const char *path, const char *guard) {
     BD_PUT(writer, "\n#define %s ", guard);
+    hash_and_drain(writer);
     const uint64_t hash = writer->hash;
     const char *name = bd_os_file_name(path);
     BD_PUT(writer,

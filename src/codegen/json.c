@@ -122,7 +122,7 @@ static void add_constants(bd_text *out, const bd_module *module) {
 
 static void add_overrides(bd_text *out, const bd_module *module) {
     bd_text_add(out, ",\n  \"overrides\": [");
-    for (size_t i = 0; i < module->override_count; i++) {
+    for (size_t i = 0; i < module->override_count && !out->failed; i++) {
         const bd_override *override = &module->overrides[i];
         start_line(out, i, 4);
         open_object(out, override->name);

@@ -24,7 +24,7 @@ void bd_output_drain(bd_text *out) {
     enum { LONG_TEXT = 256 << 10 };
     if (out->size < LONG_TEXT || !out->sink || out->failed)
         return;
-    out->failed = bd_text_length(out) >= BD_OUTPUT_LIMIT || !out->sink(out);
+    out->failed = bd_text_length(out) + out->effort >= BD_OUTPUT_LIMIT || !out->sink(out);
     out->drained += out->size;
     out->data[out->size = 0] = '\0';
 }
@@ -128,8 +128,10 @@ void bd_add_plain(bd_text *out, const char *text, size_t size) {
 }
 
 void bd_add_real(bd_text *out, double value, bool single) {
+    enum { EFFORT_OF_A_TRY = 80 }; // The slowest takes as long as writing that many bytes of a header.
     char digits[32];
     for (int precision = single ? 6 : 15; precision <= 17; precision++) {
+        out->effort += EFFORT_OF_A_TRY;
         snprintf(digits, sizeof digits, "%.*g", precision, value);
         if (single ? strtof(digits, NULL) == (float)value : strtod(digits, NULL) == value)
             break;

@@ -54,7 +54,7 @@ typedef struct bd_writer {
     const bd_type **user_types; // For each of `desc->types`, the WGSL type once it has been used.
 } bd_writer;
 
-// Takes the text so far into the section's hash, after which it may be drained.
+// Once there is enough new text, takes it into the section's hash, after which it may be drained.
 void bd_writer_settle(bd_writer *writer);
 
 #define BD_PUT(writer, ...) (bd_text_format((writer)->out, __VA_ARGS__), bd_writer_settle(writer))

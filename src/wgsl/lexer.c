@@ -41,6 +41,8 @@ static size_t offset_of(const bd_front *front, const char *at) {
 // ---- Symbols -----------------------------------------------------------------------------------
 
 // An open-addressed table of symbols plus one. It starts as a copy of the one that holds the words.
+// Above a name's symbol stands the top of its hash, so that most other names are told apart unread.
+#define SYMBOL_BITS UINT32_C(0xffffff)
 typedef struct symbol_table {
     uint32_t *slots;
     uint32_t mask;
@@ -66,29 +68,35 @@ static void grow(bd_front *front, symbol_table *table) {
     for (uint32_t symbol = 0; symbol < bd_symbol_count(front); symbol++) {
         size_t size;
         const char *text = symbol_text(front, symbol, &size);
-        uint32_t slot = bd_name_hash(text, size);
+        const uint32_t hash = bd_name_hash(text, size);
+        uint32_t slot = hash;
         while (table->slots[slot & table->mask])
             slot++;
-        table->slots[slot & table->mask] = symbol + 1;
+        table->slots[slot & table->mask] = (hash & ~SYMBOL_BITS) | (symbol + 1);
     }
+}
+
+static bool spells(const bd_front *front, uint32_t symbol, const char *text, size_t size) {
+    size_t known_size;
+    const char *known = symbol_text(front, symbol, &known_size);
+    return known_size == size && bd_load_head(known, size) == bd_load_head(text, size) &&
+           (size <= 8 || memcmp(known, text, size) == 0);
 }
 
 static uint32_t intern(bd_front *front, symbol_table *table, const char *text, size_t size) {
     const uint32_t hash = bd_name_hash(text, size);
     uint32_t slot = hash;
     for (uint32_t entry; (entry = table->slots[slot & table->mask]) != 0; slot++) {
-        size_t known_size;
-        const char *known = symbol_text(front, entry - 1, &known_size);
-        if (known_size == size && bd_load_head(known, size) == bd_load_head(text, size) &&
-            (size <= 8 || memcmp(known, text, size) == 0))
-            return entry - 1;
+        if ((entry <= BD_WORD_COUNT || (entry ^ hash) <= SYMBOL_BITS) &&
+            spells(front, (entry & SYMBOL_BITS) - 1, text, size))
+            return (entry & SYMBOL_BITS) - 1;
         // Chance never makes a run this long in a table that is half empty.
         if (slot - hash == LONGEST_PROBE)
             bd_fail_budget(front);
     }
     const uint32_t symbol = bd_symbol_count(front), offset = (uint32_t)offset_of(front, text);
     BD_PUSH(front, front->names, (bd_range){offset, offset + (uint32_t)size});
-    table->slots[slot & table->mask] = symbol + 1;
+    table->slots[slot & table->mask] = (hash & ~SYMBOL_BITS) | (symbol + 1);
     if (bd_symbol_count(front) == table->limit)
         grow(front, table);
     return symbol;

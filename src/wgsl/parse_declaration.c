@@ -240,7 +240,10 @@ static bd_parser begin(bd_front *front) {
     const uint32_t declarations = values + counts[BD_TOKEN_OVERRIDE] + counts[BD_TOKEN_ALIAS] +
                                   counts[BD_TOKEN_STRUCT] + counts[BD_TOKEN_FN] +
                                   counts[BD_TOKEN_CONST_ASSERT];
-    uint32_t nodeless = counts[BD_TOKEN_CLOSE_PAREN] + counts[BD_TOKEN_CLOSE_BRACKET];
+    uint32_t nodeless =
+        counts[BD_TOKEN_CLOSE_PAREN] + counts[BD_TOKEN_CLOSE_BRACKET] + counts[BD_TOKEN_OPEN_BRACE];
+    for (bd_token_kind keyword = 0; keyword < BD_TOKEN_NAME; keyword++)
+        nodeless += keyword == BD_TOKEN_TRUE || keyword == BD_TOKEN_FALSE ? 0 : counts[keyword];
     for (bd_token_kind kind = BD_TOKEN_CLOSE_BRACE; kind <= BD_TOKEN_COMPOUND_ASSIGN; kind++)
         nodeless += counts[kind];
     front->meanings = memset(BD_TAKE(front, uint32_t, bd_symbol_count(front)), 0,

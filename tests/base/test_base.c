@@ -23,6 +23,26 @@ static void arena_pieces_are_aligned_and_apart(void **) {
     bd_arena_free(&arena);
 }
 
+static void arena_strings_share_blocks_with_pieces(void **) {
+    enum { COUNT = 5000 };
+    static const char LETTERS[] = "abcdefghijklmnopqrstuvw";
+    bd_arena arena = {0};
+    static const char *strings[COUNT];
+    static unsigned char *pieces[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        strings[i] = bd_arena_string(&arena, LETTERS, i % 23);
+        pieces[i] = bd_arena_take(&arena, 1 + i % 17);
+        assert_int_equal((uintptr_t)pieces[i] % 8, 0);
+        memset(pieces[i], 0xff, 1 + i % 17);
+    }
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_int_equal(strlen(strings[i]), i % 23);
+        assert_memory_equal(strings[i], LETTERS, i % 23);
+        assert_true(pieces[i][0] == 0xff && pieces[i][i % 17] == 0xff);
+    }
+    bd_arena_free(&arena);
+}
+
 static void sizes_that_would_overflow_are_refused(void **) {
     bd_arena arena = {0};
     assert_null(bd_arena_take(&arena, SIZE_MAX - 3));
@@ -40,6 +60,9 @@ static void formatted_text_grows_to_fit(void **) {
     bd_text_format(&text, "%1000d", 7);
     assert_int_equal(text.size, 1001);
     assert_string_equal(text.data + 999, " 7");
+    text.size = 0;
+    bd_text_format(&text, "%s%s, 100%% %s %d %s", "%d", "", "b", 7, "c");
+    assert_string_equal(text.data, "%d, 100% b 7 c");
     bd_text_free(&text);
 }
 
@@ -69,6 +92,7 @@ static void only_a_close_name_is_suggested(void **) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arena_pieces_are_aligned_and_apart),
+        cmocka_unit_test(arena_strings_share_blocks_with_pieces),
         cmocka_unit_test(sizes_that_would_overflow_are_refused),
         cmocka_unit_test(formatted_text_grows_to_fit),
         cmocka_unit_test(file_past_its_limit_is_refused),

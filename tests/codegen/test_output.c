@@ -116,7 +116,7 @@ static void depfiles_escape_what_make_would_misread(void **) {
 
 typedef struct budget {
     size_t calls, failing_call; // 0 lets every call succeed.
-    size_t live, asked;         // Bytes.
+    size_t live, peak, asked;   // Bytes.
 } budget;
 
 static void *resize_on_budget(void *user, void *block, size_t old_size, size_t new_size) {
@@ -124,6 +124,7 @@ static void *resize_on_budget(void *user, void *block, size_t old_size, size_t n
     if (new_size > 0 && ++spent->calls == spent->failing_call)
         return NULL;
     spent->live += new_size - old_size;
+    spent->peak = BD_MAX(spent->peak, spent->live);
     spent->asked += new_size;
     return bd_resize(&(bd_allocator){0}, block, old_size, new_size);
 }
@@ -190,6 +191,57 @@ static void output_and_memory_grow_with_the_input(void **) {
     bd_module_destroy(modules[1]);
 }
 
+// As many declarations as there can be in a few bytes. `form` has a %s for each one's name.
+static const char *minified(const char *form, int count) {
+    bd_text source = {0};
+    const char *name = strstr(form, "%s");
+    for (int i = 0; i < count; i++)
+        bd_text_format(&source, "%.*s%c%c%c%d%s", (int)(name - form), form, 'A' + i / 10 % 26,
+                       'A' + i / 260 % 26, 'a' + i / 6760, i % 10, name + 2);
+    return keep_output(&source);
+}
+
+static bool discard(bd_text *) {
+    return true;
+}
+
+static void minified_declarations_take_under_30_times_their_size(void **) {
+    static const char *const forms[] = {"struct %s{a:f32}", "const %s=1;", "override %s=1;",
+                                        "@fragment fn %s(){}"};
+    for (size_t form = 0; form < BD_COUNT(forms); form++) {
+        budget spent = {0};
+        const bd_allocator allocator = {resize_on_budget, &spent};
+        const char *source = minified(forms[form], 100000);
+        bd_module *module = load_valid(&(bd_module_desc){.source = source, .allocator = allocator});
+        for (size_t i = 0; i < BD_COUNT(writers); i++) {
+            bd_text out = {.allocator = allocator, .sink = discard};
+            writers[i](module, &out);
+            assert_false(out.failed);
+            bd_text_free(&out);
+        }
+        bd_module_destroy(module);
+        assert_true(spent.peak < 30 * strlen(source));
+    }
+}
+
+static void reals_count_against_the_output_limit_by_their_effort(void **) {
+    bd_text out = {.sink = discard};
+    bd_add_real(&out, 0.5, false);
+    const size_t easy = out.effort;
+    bd_add_real(&out, 0.1 + 0.2, false);
+    assert_string_equal(out.data, "0.50.30000000000000004");
+    assert_true(easy > 0 && out.effort > 2 * easy);
+
+    bd_add_spaces(&out, 1 << 20);
+    bd_output_drain(&out);
+    assert_false(out.failed);
+    out.effort = BD_OUTPUT_LIMIT - (2 << 20);
+    bd_add_spaces(&out, 1 << 20);
+    bd_output_drain(&out);
+    assert_true(out.failed);
+    bd_text_free(&out);
+}
+
 static void gigabytes_of_nested_structs_make_a_short_table(void **) {
     bd_text source = {0};
     bd_text_add(&source, "struct S0 { x: vec3f }\n");
@@ -239,6 +291,8 @@ int main(void) {
         cmocka_unit_test(depfiles_escape_what_make_would_misread),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(output_and_memory_grow_with_the_input),
+        cmocka_unit_test(minified_declarations_take_under_30_times_their_size),
+        cmocka_unit_test(reals_count_against_the_output_limit_by_their_effort),
         cmocka_unit_test(gigabytes_of_nested_structs_make_a_short_table),
         cmocka_unit_test(a_long_name_used_many_times_meets_the_output_limit),
         cmocka_unit_test(many_long_names_meet_the_limit_too),

@@ -112,8 +112,8 @@ static void deep_and_exponential_input_is_answered_or_refused(void **) {
         {"never ends", {{"/*", 100000}}},
         {"is defined by itself", {{"const c# = c^;", 50000}, {"const c50000 = c0;", 1}}},
         // Tokens count against the same limit as all else.
-        {NULL, {{"struct S#{a:f32}", 580000}}},
-        {"limit on time or memory", {{"struct S#{a:f32}", 580000}, {";;;;;;;;", 570000}}},
+        {NULL, {{"const a=1", 1}, {"+1+1+1+1", 1880000}, {";", 1}}},
+        {"limit on time or memory", {{"const a=1", 1}, {"+1+1+1+1", 1880000}, {";;;;;;;;", 210000}}},
         {"16 MiB", {{"                                                                ", 270000}}},
         {NULL, {{"const a = ", 1}, {"(", 250}, {"1", 1}, {")", 250}, {";", 1}}},
         {NULL, {{"const c# = c^ + 1;", 50000}, {"const c50000 = 0;", 1}}},
