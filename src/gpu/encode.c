@@ -43,7 +43,8 @@ static void encode_compute(const bd_gpu *gpu, WGPUComputePassEncoder pass, const
     }
 }
 
-static void encode_render(const bd_gpu *gpu, WGPURenderPassEncoder pass, const bd_command *command) {
+[[gnu::always_inline]] static inline void encode_render(const bd_gpu *gpu, WGPURenderPassEncoder pass,
+                                                        const bd_command *command) {
     const uint32_t *numbers = command->numbers;
     const float *reals = command->reals;
     switch (command->kind) {
@@ -129,10 +130,14 @@ static void remember(bd_gpu *gpu, const bd_command *command) {
     }
 }
 
+static bool may_start_multi_draw(const bd_command *first, size_t available) {
+    return available >= FEWEST_MULTI_DRAWS && first[FEWEST_MULTI_DRAWS - 1].kind == first->kind &&
+           first[1].kind == first->kind;
+}
+
 // Issues the draws from `first` on as one call, and returns how many; 0 if they are too few.
 static size_t encode_multi_draw(bd_gpu *gpu, const bd_command *first, size_t available) {
-    if (available < FEWEST_MULTI_DRAWS || first[FEWEST_MULTI_DRAWS - 1].kind != first->kind ||
-        !gpu->has_multi_draw)
+    if (!may_start_multi_draw(first, available) || !gpu->has_multi_draw)
         return 0;
     const bool indexed = first->kind == BD_COMMAND_DRAW_INDEXED;
     const size_t size = (indexed ? 5 : 4) * sizeof(uint32_t);
@@ -260,17 +265,30 @@ static void resume(bd_gpu *gpu) {
     bd_encode_restore(gpu);
 }
 
-// State needs no remembering in a pass that is encoded in one piece.
+// State needs no remembering in a render pass that is encoded in one piece, which leaves little to do
+// for most commands. Returns the first from `next` on that needs more.
+static size_t encode_plain_commands(bd_gpu *gpu, size_t next) {
+    const bd_command *commands = gpu->pass.recording.commands.items;
+    const size_t count = gpu->pass.recording.commands.count;
+    WGPURenderPassEncoder pass = gpu->pass.encoding.render;
+    for (; next < count && commands[next].kind <= BD_COMMAND_DRAW_INDEXED; next++) {
+        if (commands[next].kind >= BD_COMMAND_DRAW) {
+            if (may_start_multi_draw(&commands[next], count - next))
+                break;
+            gpu->stats.draws_issued++;
+        }
+        encode_render(gpu, pass, &commands[next]);
+    }
+    return next;
+}
+
 static void encode_commands(bd_gpu *gpu, bool one_piece) {
     const bd_pass_state *pass = &gpu->pass;
     const size_t count = pass->recording.commands.count;
     for (size_t i = 0; i < count && !gpu->spoiled;) {
+        if (one_piece && !pass->compute && (i = encode_plain_commands(gpu, i)) == count)
+            break;
         const bd_command *command = &pass->recording.commands.items[i];
-        if (one_piece && command->kind < BD_COMMAND_DRAW) {
-            encode_command(gpu, command);
-            i++;
-            continue;
-        }
         if (pass->encoding.groups_bound > GROUPS_PER_PASS && !pass->encoding.in_query && !pass->adopted)
             resume(gpu);
         const bool direct = command->kind == BD_COMMAND_DRAW || command->kind == BD_COMMAND_DRAW_INDEXED;

@@ -24,6 +24,8 @@ static bd_gpu *find_open(bd_pass pass, const char *call) {
 }
 
 bd_gpu *bd_pass_enter(bd_pass pass, const char *call) {
+    if (pass.recorder && pass.recorder->id == pass.id)
+        return (bd_gpu *)pass.recorder;
     bd_gpu *gpu = find_open(pass, call);
     if (gpu && gpu->pass.raw)
         return bd_raise_in_pass(gpu, BD_ERROR_WRONG_PASS,

@@ -129,14 +129,6 @@ void bd_pass_free(bd_gpu *gpu);
 bool bd_targets_open(bd_gpu *gpu, const bd_pass_desc *desc);
 bool bd_targets_accept(bd_gpu *gpu, const bd_build *build);
 
-// ---- set.c -------------------------------------------------------------------------------------
-
-// Tells the lanes of these shortcuts that they have new values.
-void bd_lanes_absorb(bd_pass_state *pass, uint64_t shortcuts);
-
-// Copies a value into the stream, and points the lane at it.
-bool bd_lane_stream(bd_gpu *gpu, bd_lane *lane, const void *value, size_t size);
-
 // ---- hazard.c ----------------------------------------------------------------------------------
 
 // Notes a use in the present scope, unless it conflicts with another. `lane` is for the message, and may be

@@ -23,9 +23,9 @@ typedef struct bd_reporter {
 } bd_reporter;
 
 // Each reports an error and returns false. The second names the open pass, and the third the draw.
-bool bd_raise(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
-bool bd_raise_in_pass(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
-bool bd_raise_in_draw(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
+[[gnu::cold]] bool bd_raise(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
+[[gnu::cold]] bool bd_raise_in_pass(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
+[[gnu::cold]] bool bd_raise_in_draw(bd_gpu *gpu, bd_error_code code, const char *format, ...) BD_PRINTF(3, 4);
 bool bd_raise_memory(bd_gpu *gpu);
 
 // For a call that has no bd_gpu to report to.

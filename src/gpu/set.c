@@ -4,14 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-void bd_lanes_absorb(bd_pass_state *pass, uint64_t shortcuts) {
-    for (; shortcuts; shortcuts &= shortcuts - 1) {
-        bd_lane *lane = pass->shortcut_lanes[bd_lowest_bit(shortcuts)];
-        lane->state = BD_LANE_KEPT;
-        pass->dirty |= lane->dirty_bit;
-    }
-}
-
 static void join_pass(const bd_gpu *gpu, bd_lane *lane) {
     if (lane->pass != gpu->pass.id) {
         lane->pass = gpu->pass.id;
@@ -30,26 +22,6 @@ static void change_state(bd_gpu *gpu, bd_lane *lane, bd_lane_state state) {
 }
 
 // ---- Values ------------------------------------------------------------------------------------
-
-bool bd_lane_stream(bd_gpu *gpu, bd_lane *lane, const void *value, size_t size) {
-    const WGPULimits *limits = &gpu->limits;
-    const size_t padded = (size + 3) & ~(size_t)3;
-    const bd_streamed room =
-        bd_stream_take(gpu, padded,
-                       lane->slot.space == BD_SPACE_UNIFORM ? limits->minUniformBufferOffsetAlignment
-                                                            : limits->minStorageBufferOffsetAlignment);
-    if (!room.buffer)
-        return false;
-    memcpy(room.staged.memory, value, size);
-    if (padded > size)
-        memset(room.staged.memory + size, 0, padded - size);
-    lane->state = BD_LANE_STREAMED;
-    lane->resource = (bd_reference){&room.buffer->object, room.buffer->object.id};
-    lane->offset = room.offset;
-    lane->size = padded;
-    lane->staged = room.staged;
-    return true;
-}
 
 // Keeps the first `value_size` bytes, and zeroes those that it adds.
 static bool resize_value(bd_gpu *gpu, bd_lane *lane, size_t size) {

@@ -1,6 +1,6 @@
 #include "gpu/stream.h"
 
-#include "gpu/device.h"
+#include "gpu/record.h"
 
 static void drop_pages(bd_gpu *gpu, bd_pages *pages, size_t kept) {
     while (pages->count > kept)
@@ -24,12 +24,7 @@ static bd_page *open_page(bd_gpu *gpu, bd_pages *pages, uint64_t size) {
     return page;
 }
 
-bd_page *bd_stream_page(bd_gpu *gpu) {
-    bd_pages *pages = &gpu->stream.shared;
-    return pages->open ? &pages->items[pages->open - 1] : NULL;
-}
-
-static bd_page *add_page(bd_gpu *gpu, uint64_t needed) {
+bd_page *bd_stream_add_page(bd_gpu *gpu, uint64_t needed) {
     const bd_page *last = bd_stream_page(gpu);
     const uint64_t usual = BD_MIN(last ? last->buffer->size * 2 : gpu->stream.first_size, BD_LARGEST_CHUNK);
     const uint64_t size =
@@ -45,25 +40,6 @@ static bd_page *add_page(bd_gpu *gpu, uint64_t needed) {
     if (page)
         page->staged = staged;
     return page;
-}
-
-bd_streamed bd_stream_take(bd_gpu *gpu, uint64_t size, uint64_t align) {
-    bd_page *page = bd_stream_page(gpu);
-    uint64_t offset = 0;
-    if (page) // A division is slow enough to matter here.
-        offset =
-            align & (align - 1) ? bd_round_up(page->used, align) : (page->used + align - 1) & ~(align - 1);
-    // A page above the usual size holds one request, so all others lie within any binding limit.
-    if (!page || offset + size > BD_MIN(page->buffer->size, BD_LARGEST_CHUNK)) {
-        if (!(page = add_page(gpu, size)))
-            return (bd_streamed){0};
-        offset = 0;
-    }
-    page->used = offset + size;
-    return (bd_streamed){
-        .buffer = page->buffer,
-        .offset = offset,
-        .staged = {page->staged.memory + offset, page->staged.buffer, page->staged.offset + offset}};
 }
 
 bd_buffer_object *bd_stream_clone(bd_gpu *gpu, bd_staged staged, uint64_t size) {

@@ -36,11 +36,8 @@ typedef struct bd_streamed {
     bd_staged staged;
 } bd_streamed;
 
-// `align` need not be a power of two.
-bd_streamed bd_stream_take(bd_gpu *gpu, uint64_t size, uint64_t align);
-
-// The page that served the last request, whose `used` the caller may move to take more or less.
-bd_page *bd_stream_page(bd_gpu *gpu);
+// Opens a page with room for `needed` bytes, or gives NULL after an error. record.h takes room from it.
+bd_page *bd_stream_add_page(bd_gpu *gpu, uint64_t needed);
 
 // A buffer of its own that starts with what was staged, or NULL after an error.
 bd_buffer_object *bd_stream_clone(bd_gpu *gpu, bd_staged staged, uint64_t size);
