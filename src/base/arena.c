@@ -57,8 +57,13 @@ void *bd_arena_copy(bd_arena *arena, const void *data, size_t size) {
 }
 
 char *bd_arena_string(bd_arena *arena, const char *text, size_t size) {
-    char *copy =
-        size < arena->left ? arena->cursor + (arena->left -= size + 1) : bd_arena_take(arena, size + 1);
+    char *copy;
+    if (size < arena->left) {
+        arena->left -= size + 1;
+        copy = arena->cursor + arena->left;
+    } else {
+        copy = bd_arena_take(arena, size + 1);
+    }
     if (copy) {
         memcpy(copy, text, size);
         copy[size] = '\0';

@@ -184,8 +184,9 @@ static plan make_plan(bd_writer *writer) {
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i].kind <= BD_ITEM_STRUCT)
             writer->structs[bd_struct_index(all.items[i].type)] = &all.items[i];
-    writer->out->failed |= !bd_name_set_reserve(&writer->names, all.count + module->override_count +
-                                                                    4 * module->binding_count + 32);
+    // Growing the set would hold two copies of it. An override takes two names, and a variable up to six.
+    const size_t names = all.count + module->override_count + 5 * module->binding_count;
+    writer->out->failed |= !bd_name_set_reserve(&writer->names, names + 32);
     return all;
 }
 

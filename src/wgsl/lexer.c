@@ -40,9 +40,10 @@ static size_t offset_of(const bd_front *front, const char *at) {
 
 // ---- Symbols -----------------------------------------------------------------------------------
 
+static constexpr uint32_t SYMBOL_BITS = 0xffffff;
+
 // An open-addressed table of symbols plus one. It starts as a copy of the one that holds the words.
 // Above a name's symbol stands the top of its hash, so that most other names are told apart unread.
-#define SYMBOL_BITS UINT32_C(0xffffff)
 typedef struct symbol_table {
     uint32_t *slots;
     uint32_t mask;

@@ -214,13 +214,18 @@ static void parse_declaration(bd_parser *parser) {
     add_declaration(parser, declaration);
 }
 
+static uint32_t file_of_last_declaration(bd_parser *parser) {
+    const bd_front *front = parser->front;
+    const uint32_t name = front->declarations[front->declaration_end - 1]->name;
+    return bd_place_at(front, &parser->declaration_cursor, parser->tokens[name].offset).file;
+}
+
 // global_directive: ('diagnostic' diagnostic_control | ('enable' | 'requires') ident (',' ident)* ','?) ';'
 static void parse_directive(bd_parser *parser) {
     bd_front *front = parser->front;
     const uint32_t first = bd_here(parser);
     const bool late = front->declaration_end > 1;
-    if (late && bd_place_of(front, front->declarations[front->declaration_end - 1]->name).file ==
-                    bd_place_of(front, first).file)
+    if (late && file_of_last_declaration(parser) == bd_place_of(front, first).file)
         bd_fail(front, first, "'%.*s' must come before every declaration; move it to the top of the file",
                 BD_SPELL(front, first));
     if (parser->next++->kind == BD_TOKEN_DIAGNOSTIC) {

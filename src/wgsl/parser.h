@@ -13,6 +13,7 @@ typedef struct bd_parser {
     bd_token *tokens;
     bd_token *next;
     uint32_t depth;
+    bd_cursor declaration_cursor; // The front's would go to and fro at each late directive.
 
     bool keeps_nodes; // False in a function's body, where only uses are recorded.
     uint32_t node_count, stack_height, tallest_stack;

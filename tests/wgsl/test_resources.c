@@ -160,6 +160,17 @@ static void memory_stays_in_proportion(void **) {
     }
 }
 
+// Finding the line of the last declaration for each of them could take quadratic time.
+static void many_directives_may_follow_an_included_file(void **) {
+    bd_text root = {0};
+    bd_text_add(&root, "#include \"b\"\n");
+    repeat(&root, "enable f16;\n", 300000);
+    bd_module *module = create_valid(&(bd_module_desc){FILES("a", root.data, "b", "const c = 1;")});
+    assert_int_equal(module->constants[0].place.line, 1);
+    bd_module_destroy(module);
+    bd_text_free(&root);
+}
+
 // Each file includes the next one twice, without end.
 static const char *read_endless(void *user, const char *path, size_t *size) {
     const long next = strtol(path, NULL, 10) + 1;
@@ -211,6 +222,7 @@ int main(void) {
         cmocka_unit_test(every_allocation_can_fail),
         cmocka_unit_test(deep_and_exponential_input_is_answered_or_refused),
         cmocka_unit_test(memory_stays_in_proportion),
+        cmocka_unit_test(many_directives_may_follow_an_included_file),
         cmocka_unit_test(endless_includes_are_refused),
         cmocka_unit_test(threads_make_and_share_modules),
     };
