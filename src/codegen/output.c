@@ -128,10 +128,10 @@ void bd_add_plain(bd_text *out, const char *text, size_t size) {
 }
 
 void bd_add_real(bd_text *out, double value, bool single) {
-    enum { EFFORT_OF_A_TRY = 80 }; // The slowest takes as long as writing that many bytes of a header.
+    const size_t effort = single ? 80 : 128; // The slowest try takes as long as that many bytes of a header.
     char digits[32];
     for (int precision = single ? 6 : 15; precision <= 17; precision++) {
-        out->effort += EFFORT_OF_A_TRY;
+        out->effort += effort;
         snprintf(digits, sizeof digits, "%.*g", precision, value);
         if (single ? strtof(digits, NULL) == (float)value : strtod(digits, NULL) == value)
             break;
