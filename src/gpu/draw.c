@@ -35,7 +35,7 @@ static bd_build *begin_work(bd_gpu *gpu) {
     bd_run_close(gpu);
     gpu->pass.draws++;
     bd_build *build = bd_pass_build(gpu);
-    if (build && build->desc->layout_only)
+    if (build && build->layout_only)
         return bd_raise_in_draw(
                    gpu, BD_ERROR_WRONG_PASS,
                    "pipeline \"%s\" is only a layout; call bd_pass_bind, and then draw on your own encoder",

@@ -41,11 +41,11 @@ typedef struct bd_need {
 
 // A WebGPU pipeline and its layouts: the user's own shader, or a variant of it.
 typedef struct bd_plan {
-    bd_layout *groups[BD_MAX_GROUPS];
-    uint32_t group_count;
-    bd_pipeline_layout *layout;
     WGPURenderPipeline render;
     WGPUComputePipeline compute;
+    uint32_t group_count;
+    bd_layout *groups[BD_MAX_GROUPS];
+    bd_pipeline_layout *layout;
 } bd_plan;
 
 // What a pipeline draws to, and what a pass offers.
@@ -93,10 +93,19 @@ typedef struct bd_batcher {
 
 // All that follows from a pipeline's descriptor and the present source of its shaders.
 typedef struct bd_build {
+    // What setting it and drawing with it read comes first and together, for the cache's sake.
+    bool compute, layout_only, writes_depth_or_stencil;
+    bd_formats formats;
+    uint64_t fitted_pass;  // The last whose kind and targets it was found to suit.
+    uint64_t geometry_key; // Equal for pipelines that ask the same of vertex and index buffers.
+    bd_lane *immediate;
+    size_t written_buffers;
+    bd_plan plan;
+    bd_batcher batcher;
+
     bd_arena arena;
     const bd_pipeline_desc *desc;
     const char *label;
-    bool compute;
     bd_program *programs[BD_STAGE_COUNT];
     const bd_entry_point *entry_points[BD_STAGE_COUNT];
     struct {
@@ -106,28 +115,19 @@ typedef struct bd_build {
 
     bd_need *needs; // In order of group and binding.
     size_t need_count;
-    size_t written_buffers;
-    bd_lane *immediate;
     WGPUShaderStage immediate_stages;
     bd_layout *supplied[BD_MAX_GROUPS];
 
     WGPURenderPipelineDescriptor render; // With no layout or modules.
-    bd_formats formats;
-    bool writes_depth_or_stencil;
-    uint64_t fitted_pass; // The last whose kind and targets it was found to suit.
     bd_vertex_need vertex_buffers[BD_MAX_VERTEX_BUFFERS];
     uint32_t vertex_buffer_count;
-    uint64_t geometry_key; // Equal for pipelines that ask the same of vertex and index buffers.
-
-    bd_plan plan;
-    bd_batcher batcher;
 } bd_build;
 
 typedef struct bd_pipeline_object {
     bd_object object;
+    bd_build *build;
     bd_arena arena;
     bd_pipeline_desc desc; // A deep copy, without its shaders.
-    bd_build *build;
 } bd_pipeline_object;
 
 // NULL after an error. The fragment stage's program may be NULL.
