@@ -1,6 +1,7 @@
 #include "codegen/output.h"
 
 #include "base/memory.h"
+#include "wgsl/types.h"
 #include "wgsl/unicode.h"
 
 #include <inttypes.h>
@@ -141,12 +142,8 @@ void bd_add_real(bd_text *out, double value, bool single) {
         bd_text_add(out, ".0");
 }
 
-static bool is_real(bd_scalar scalar) {
-    return scalar == BD_SCALAR_F32 || scalar == BD_SCALAR_F16 || scalar == BD_SCALAR_ABSTRACT_FLOAT;
-}
-
 void bd_add_number(bd_text *out, bd_scalar scalar, bd_number number) {
-    if (is_real(scalar))
+    if (bd_is_real(scalar))
         bd_add_real(out, number.real, scalar != BD_SCALAR_ABSTRACT_FLOAT);
     else if (scalar == BD_SCALAR_BOOL)
         bd_text_add(out, number.integer ? "true" : "false");
@@ -155,8 +152,8 @@ void bd_add_number(bd_text *out, bd_scalar scalar, bd_number number) {
 }
 
 bd_number bd_override_default(const bd_override *override) {
-    return is_real(override->type->scalar) ? (bd_number){.real = override->default_value}
-                                           : (bd_number){.integer = (int64_t) override->default_value};
+    return bd_is_real(override->type->scalar) ? (bd_number){.real = override->default_value}
+                                              : (bd_number){.integer = (int64_t) override->default_value};
 }
 
 void bd_add_stages(bd_text *out, uint32_t stages, const char *quote) {

@@ -5,11 +5,12 @@
 
 static bool fits_pass(bd_gpu *gpu, bd_build *build) {
     const bd_pass_state *pass = &gpu->pass;
-    const bool fits = (build->compute == pass->compute ||
-                       bd_raise_in_pass(gpu, BD_ERROR_WRONG_PASS,
-                                        "pipeline \"%s\" needs a %s pass; see .compute in bd_pass_desc",
-                                        build->label, build->compute ? "compute" : "render")) &&
-                      (pass->compute || pass->adopted || build->layout_only || bd_targets_accept(gpu, build));
+    const bool fits =
+        (build->compute == pass->compute ||
+         bd_raise_in_pass(gpu, BD_ERROR_WRONG_PASS,
+                          "pipeline \"%s\" needs a %s pass; see .compute in bd_pass_desc", build->label,
+                          build->compute ? "compute" : "render")) &&
+        (pass->compute || pass->adopted || build->desc->layout_only || bd_targets_accept(gpu, build));
     build->fitted_pass = fits ? pass->id : 0;
     return fits;
 }

@@ -144,7 +144,7 @@ static bool build_stage(bd_gpu *gpu, bd_build *build, size_t index, bd_stage sta
     if (entry_point && bd_native_aborts() && bd_module_would_abort(module, entry_point, &why))
         return bd_raise(gpu, BD_ERROR_SHADER, "%s", why.text);
     return entry_point && (stage != BD_STAGE_COMPUTE || check_workgroup(gpu, module, entry_point)) &&
-           (build->layout_only || build_constants(gpu, build, index, desc));
+           (build->desc->layout_only || build_constants(gpu, build, index, desc));
 }
 
 static bool run_steps(bd_gpu *gpu, bd_build *build, const bd_build *earlier) {
@@ -173,7 +173,6 @@ bd_build *bd_build_create(bd_gpu *gpu, const bd_pipeline_object *pipeline, bool 
     build->desc = &pipeline->desc;
     build->label = pipeline->object.label;
     build->compute = compute;
-    build->layout_only = pipeline->desc.layout_only;
     for (size_t i = 0; i < BD_STAGE_COUNT && programs[i]; i++)
         (build->programs[i] = programs[i])->references++;
     return run_steps(gpu, build, pipeline->build) ? build : (bd_build_destroy(gpu, build), NULL);

@@ -35,7 +35,7 @@ static bd_build *begin_work(bd_gpu *gpu) {
     bd_run_close(gpu);
     gpu->pass.draws++;
     bd_build *build = bd_pass_build(gpu);
-    if (build && build->layout_only)
+    if (build && build->desc->layout_only)
         return bd_raise_in_draw(
                    gpu, BD_ERROR_WRONG_PASS,
                    "pipeline \"%s\" is only a layout; call bd_pass_bind, and then draw on your own encoder",
@@ -124,7 +124,7 @@ static void draw_alone(bd_gpu *gpu, bd_mesh mesh, uint32_t instances, uint32_t f
 
 static void draw(bd_pass handle, bd_mesh mesh, uint32_t instances, uint32_t first) {
     bd_gpu *gpu = (bd_gpu *)handle.recorder;
-    const bool takes_calls = gpu && handle.recorder->id == handle.id;
+    const bool takes_calls = bd_pass_takes_calls(handle);
     const bool in_run = takes_calls && handle.recorder->batched;
     if ((!takes_calls || gpu->pass.compute) && !(gpu = bd_pass_enter_render(handle, "a draw")))
         return;

@@ -24,7 +24,7 @@ static bd_gpu *find_open(bd_pass pass, const char *call) {
 }
 
 bd_gpu *bd_pass_enter(bd_pass pass, const char *call) {
-    if (pass.recorder && pass.recorder->id == pass.id)
+    if (bd_pass_takes_calls(pass))
         return (bd_gpu *)pass.recorder;
     bd_gpu *gpu = find_open(pass, call);
     if (gpu && gpu->pass.raw)

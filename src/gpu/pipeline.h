@@ -94,7 +94,7 @@ typedef struct bd_batcher {
 // All that follows from a pipeline's descriptor and the present source of its shaders.
 typedef struct bd_build {
     // What setting it and drawing with it read comes first and together, for the cache's sake.
-    bool compute, layout_only, writes_depth_or_stencil;
+    bool compute, writes_depth_or_stencil;
     bd_formats formats;
     uint64_t fitted_pass;  // The last whose kind and targets it was found to suit.
     uint64_t geometry_key; // Equal for pipelines that ask the same of vertex and index buffers.

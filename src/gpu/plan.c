@@ -132,7 +132,7 @@ bool bd_plan_create(bd_gpu *gpu, const bd_build *build, const bd_need *needs, si
         build->immediate ? (uint32_t)bd_round_up(build->immediate->slot.min_size, 4) : 0;
     plan->layout = bd_pipeline_layout_acquire(gpu, plan->groups, plan->group_count, build->immediate_stages,
                                               immediate_size, build->label);
-    if (!plan->layout || build->layout_only)
+    if (!plan->layout || build->desc->layout_only)
         return plan->layout != NULL;
     bd_guard_begin(gpu);
     create_pipeline(gpu, build, modules, plan);

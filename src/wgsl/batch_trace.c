@@ -345,15 +345,14 @@ static void mark_cloned(const tracer *self) {
 
 bool bd_batch_trace_stage(bd_batch_plan *plan, bd_batch_stage stage, bd_batch_trace *trace) {
     const bd_front *front = bd_front_of(stage.module);
-    *trace = (bd_batch_trace){.front = front, .entry_point = stage.entry_point, .function = 1};
+    *trace = (bd_batch_trace){.front = front,
+                              .entry_point = stage.entry_point,
+                              .function = bd_function_of(front, stage.entry_point)};
     trace->notes = BD_ARENA_NEW(&plan->scratch, bd_batch_note, front->tokens.count);
     trace->roles = BD_ARENA_NEW(&plan->scratch, bd_batch_role, front->declaration_end);
     trace->variables = BD_ARENA_NEW(&plan->scratch, uint32_t, plan->desc->key_count);
     if (!trace->notes || !trace->roles || !trace->variables)
         return false;
-    while (!front->declarations[trace->function]->stage ||
-           front->declarations[trace->function]->routine->entry_point != stage.entry_point)
-        trace->function++;
     for (uint32_t i = 0; i < front->declarations[front->declaration_end - 1]->uses.end; i++)
         trace->notes[front->uses[i].token].declaration = front->uses[i].declaration;
 

@@ -220,6 +220,9 @@ void bd_reflect_entry_point(bd_front *front, const bd_declaration *function, bd_
 // Finds what each entry point statically uses.
 void bd_trace_usage(bd_front *front);
 
+// The index of the declaration of one of the module's entry points.
+uint32_t bd_function_of(const bd_front *front, const bd_entry_point *entry_point);
+
 // Lists `root` and every declaration that it needs, through any others, and returns how many there are.
 // Both arrays have declaration_end items; `marks` starts as zeros and can serve once for each root.
 size_t bd_reach(const bd_front *front, uint32_t root, uint32_t *marks, uint32_t *reached, size_t *steps);

@@ -50,11 +50,10 @@ uint32_t bd_next_inner_pointer(const bd_front *front, const bd_declaration *decl
 // Sets `*token` to an inner pointer that the entry point reaches, or to 0. False if memory ran out.
 static bool find_reached_pointer(const bd_front *front, const bd_entry_point *entry_point, uint32_t *token) {
     const size_t size = 2 * sizeof(uint32_t) * front->declaration_end;
-    uint32_t *marks = bd_allocate(&front->arena.allocator, size), root = 1;
+    uint32_t *marks = bd_allocate(&front->arena.allocator, size);
     if (!marks)
         return false;
-    while (front->tokens.items[front->declarations[root]->name].offset != entry_point->place.offset)
-        root++;
+    const uint32_t root = bd_function_of(front, entry_point);
     uint32_t *reached = marks + front->declaration_end;
     size_t steps = 0;
     for (size_t i = 0, count = bd_reach(front, root, marks, reached, &steps); i < count && !*token; i++) {

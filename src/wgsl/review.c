@@ -69,7 +69,7 @@ static void review_uniform(bd_reviewer *reviewer, bool *seen, const bd_type *typ
 
 static void review_variable(bd_reviewer *reviewer, bool *seen, const bd_declaration *variable) {
     const bd_type *type = variable->definition->value.type;
-    const uint32_t offset = reviewer->front->tokens.items[variable->name].offset;
+    const uint32_t offset = offset_of(reviewer, variable->name);
     if (variable->space == BD_WORD_uniform)
         review_uniform(reviewer, seen, type, variable->definition->binding->name, offset);
     if (type->size > 1 << 30)
@@ -113,7 +113,7 @@ static void review_function(bd_reviewer *reviewer, const bd_declaration *functio
         const uint32_t word = type_word(front, parameter->type, &token);
         const uint32_t space = word == BD_WORD_ptr ? front->tokens.items[token + 2].value : BD_WORD_function;
         if (space != BD_WORD_function && space != BD_WORD_private)
-            bd_review_warn(reviewer, front->tokens.items[parameter->name].offset,
+            bd_review_warn(reviewer, offset_of(reviewer, parameter->name),
                            "wgpu-native 27 takes pointer parameters only to 'function' and 'private'; use "
                            "the variable directly, or pass a copy");
     }

@@ -212,6 +212,13 @@ static void list_resources(bd_front *front, bd_declaration *function, uint64_t *
     check_slots(front, entry_point, keys);
 }
 
+uint32_t bd_function_of(const bd_front *front, const bd_entry_point *entry_point) {
+    uint32_t index = 1;
+    while (front->tokens.items[front->declarations[index]->name].offset != entry_point->place.offset)
+        index++;
+    return index;
+}
+
 size_t bd_reach(const bd_front *front, uint32_t root, uint32_t *marks, uint32_t *reached, size_t *steps) {
     size_t count = 0;
     reached[count++] = root;

@@ -111,6 +111,7 @@ static void deep_and_exponential_input_is_answered_or_refused(void **) {
         {"4 GiB", {{"struct S# { a: S^, b: S^ }", 100}, {"alias S100 = f32;", 1}}},
         {"never ends", {{"/*", 100000}}},
         {"is defined by itself", {{"const c# = c^;", 50000}, {"const c50000 = c0;", 1}}},
+        {NULL, {{"struct S#{a:f32}", 580000}}},
         // Tokens count against the same limit as all else.
         {NULL, {{"const a=1", 1}, {"+1+1+1+1", 1880000}, {";", 1}}},
         {"limit on time or memory", {{"const a=1", 1}, {"+1+1+1+1", 1880000}, {";;;;;;;;", 210000}}},
