@@ -30,6 +30,14 @@ static inline void *bd_arena_take(bd_arena *arena, size_t size) {
     return piece;
 }
 
+// Makes the pieces from `piece` on free again, and returns their size. No block may be newer than they are.
+static inline size_t bd_arena_give_back(bd_arena *arena, char *piece) {
+    const size_t size = (uintptr_t)arena->cursor - (uintptr_t)piece; // Both are NULL in an empty arena.
+    arena->cursor = piece;
+    arena->left += size;
+    return size;
+}
+
 // Zeroed memory for `count` items, or NULL.
 void *bd_arena_zeroed(bd_arena *arena, size_t count, size_t size);
 #define BD_ARENA_NEW(arena, Type, count) ((Type *)bd_arena_zeroed(arena, count, sizeof(Type)))

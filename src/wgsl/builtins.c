@@ -301,7 +301,7 @@ static bd_value apply_direction(const call *self) {
 
 static bd_value apply_transpose(const call *self) {
     const uint32_t columns = self->type->count;
-    double reals[16] = {0};
+    double reals[BD_MOST_COMPONENTS] = {0};
     for (uint32_t i = 0; i < columns * self->rows; i++)
         reals[i] = real_at(self, 0, i % columns * self->rows + i / columns);
     return make_reals(self, bd_numeric_type(self->type->scalar, self->rows, columns), reals);

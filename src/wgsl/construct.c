@@ -14,18 +14,16 @@ typedef struct call {
             type_name, (unsigned)self->count);
 }
 
-// Lays the arguments' numbers end to end.
-static bd_value concatenate(bd_front *front, const call *self, const bd_type *type) {
-    bd_number *numbers;
-    const bd_value result = bd_new_value(front, self->token, type, &numbers);
-    for (uint32_t i = 0; numbers && i < self->count; i++) {
-        const bd_value *part = &self->arguments[i];
-        if (part->kind == BD_VALUE_OPAQUE)
-            return *part;
-        memcpy(numbers, part->numbers, bd_facts(part->type)->scalar_count * sizeof *numbers);
-        numbers += bd_facts(part->type)->scalar_count;
-    }
-    return result;
+static void require_constructible(bd_front *front, const call *self, const bd_type *type) {
+    if (bd_has_trait(type, BD_TRAITS_UNCONSTRUCTIBLE))
+        bd_fail(front, self->token, "there are no values of %s; it can only be a variable's type",
+                type->name);
+}
+
+// Lays a part's numbers down, and returns where the next part's go.
+static bd_number *append(bd_number *numbers, bd_value part) {
+    memcpy(numbers, part.numbers, bd_facts(part.type)->scalar_count * sizeof *numbers);
+    return numbers + bd_facts(part.type)->scalar_count;
 }
 
 static bd_value construct_zero(bd_front *front, const call *self, const bd_type *type) {
@@ -66,37 +64,27 @@ static bd_value construct_numeric(bd_front *front, const call *self, const bd_ty
     }
     if (total != bd_facts(type)->scalar_count)
         fail_arguments(front, self, type->name);
-    return concatenate(front, self, type);
-}
-
-static bd_value construct_composite(bd_front *front, const call *self, const bd_type *type) {
-    if (self->count != (type->element ? type->count : type->member_count))
-        fail_arguments(front, self, type->name);
+    bd_number *numbers;
+    const bd_value result = bd_new_value(front, self->token, type, &numbers);
     for (uint32_t i = 0; i < self->count; i++)
-        self->arguments[i] =
-            bd_convert(front, self->arguments[i], type->element ? type->element : type->members[i].type);
-    return concatenate(front, self, type);
+        numbers = append(numbers, self->arguments[i]);
+    return result;
 }
 
-// The argument whose scalars the others' convert to, if they can.
-static const bd_type *widest_argument(const call *self) {
-    const bd_type *widest = self->arguments[0].type;
-    for (uint32_t i = 1; i < self->count; i++) {
-        const bd_scalar scalar = bd_leaf_scalar(self->arguments[i].type);
-        if (scalar != bd_leaf_scalar(widest) && bd_common_scalar(bd_leaf_scalar(widest), scalar) == scalar)
-            widest = self->arguments[i].type;
-    }
-    return widest;
+// `held`, or the part's scalar type if `held` converts to that.
+static bd_scalar widen(bd_scalar held, const bd_value *part) {
+    const bd_scalar common = bd_common_scalar(held, bd_leaf_scalar(part->type));
+    return common ? common : held;
 }
 
-// vec3(...), mat2x2(...) and array(...)
+// vec3(...) and mat2x2(...)
 static const bd_type *infer_type(bd_front *front, const call *self) {
     const bd_word *word = &bd_words[front->tokens.items[self->token].value];
     if (self->count == 0 && word->columns != 1)
         fail_arguments(front, self, word->text);
-    if (word->role != BD_ROLE_NUMERIC_TYPE)
-        return bd_make_array(front, self->token, widest_argument(self), self->count, 0);
-    bd_scalar scalar = self->count > 0 ? widest_argument(self)->scalar : BD_SCALAR_ABSTRACT_INT;
+    bd_scalar scalar = BD_SCALAR_ABSTRACT_INT;
+    for (uint32_t i = 0; i < self->count; i++)
+        scalar = i > 0 ? widen(scalar, &self->arguments[i]) : self->arguments[i].type->scalar;
     if (word->columns > 1)
         scalar = bd_common_scalar(scalar, BD_SCALAR_ABSTRACT_FLOAT);
     if (!scalar)
@@ -107,12 +95,50 @@ static const bd_type *infer_type(bd_front *front, const call *self) {
 bd_value bd_construct(bd_front *front, const bd_value *callee, bd_value *arguments, uint32_t count) {
     const call self = {callee->token, arguments, count};
     const bd_type *type = callee->kind == BD_VALUE_TYPE ? callee->type : infer_type(front, &self);
-    if (bd_has_trait(type, BD_TRAIT_OPAQUE))
-        return (bd_value){.token = self.token};
-    if (bd_has_trait(type, BD_TRAITS_UNCONSTRUCTIBLE))
-        bd_fail(front, self.token, "there are no values of %s; it can only be a variable's type", type->name);
-    if (count == 0)
-        return construct_zero(front, &self, type);
-    return bd_is_numeric(type) ? construct_numeric(front, &self, type)
-                               : construct_composite(front, &self, type);
+    require_constructible(front, &self, type);
+    return count == 0 ? construct_zero(front, &self, type) : construct_numeric(front, &self, type);
+}
+
+// There can be millions of arguments, so each is evaluated, copied in and forgotten before the next.
+bd_value bd_construct_composite(bd_front *front, bd_operation *operation, const bd_type *type,
+                                uint32_t first) {
+    const call self = {.token = operation->token, .count = bd_count_operands(front->nodes, first)};
+    const bool infers = !type;
+    bd_value part = bd_evaluate_operand(front, operation, first);
+    if (infers)
+        type = bd_make_array(front, self.token, operation->opaque ? &bd_opaque_type.type : part.type,
+                             self.count, 0);
+    require_constructible(front, &self, type);
+    if (self.count != (type->element ? type->count : type->member_count))
+        fail_arguments(front, &self, type->name);
+
+    bd_number *numbers;
+    bd_value whole = bd_new_value(front, self.token, type, &numbers);
+    bd_number *end = numbers;
+    const char *fault = NULL; // Put aside, so that the next argument does not take it for its own.
+    bd_mark mark = bd_mark_memory(front);
+    for (uint32_t i = 0, at = first; at; i++, at = front->nodes[at].next) {
+        if (i > 0)
+            part = bd_evaluate_operand(front, operation, at);
+        const bd_scalar held =
+            infers && part.kind == BD_VALUE_NUMBERS ? bd_leaf_scalar(type) : BD_SCALAR_NONE;
+        const bd_scalar wider = held ? widen(held, &part) : held;
+        if (wider != held) {
+            type = bd_with_scalar(front, self.token, type, wider);
+            for (bd_number *number = numbers; number != end; number++)
+                *number = bd_cast(front, *number, held, wider);
+            mark = bd_mark_memory(front);
+        }
+        part = bd_convert(front, part, type->element ? type->element : type->members[i].type);
+        if (part.kind == BD_VALUE_OPAQUE)
+            whole.kind = BD_VALUE_OPAQUE;
+        if (whole.kind == BD_VALUE_NUMBERS)
+            end = append(end, part);
+        fault = fault ? fault : front->fault;
+        front->fault = NULL;
+        bd_rewind(front, &mark);
+    }
+    front->fault = fault;
+    whole.type = type;
+    return whole.kind == BD_VALUE_NUMBERS ? whole : (bd_value){0};
 }

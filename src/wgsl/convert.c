@@ -89,9 +89,10 @@ static bool same_shape(const bd_type *a, const bd_type *b) {
     return true;
 }
 
-static const bd_type *with_scalar(bd_front *front, uint32_t token, const bd_type *type, bd_scalar scalar) {
+const bd_type *bd_with_scalar(bd_front *front, uint32_t token, const bd_type *type, bd_scalar scalar) {
     if (type->kind == BD_TYPE_ARRAY)
-        return bd_make_array(front, token, with_scalar(front, token, type->element, scalar), type->count, 0);
+        return bd_make_array(front, token, bd_with_scalar(front, token, type->element, scalar), type->count,
+                             0);
     return bd_numeric_type(scalar, bd_columns(type), bd_rows(type));
 }
 
@@ -126,7 +127,7 @@ bd_value bd_convert_scalars(bd_front *front, bd_value value, bd_scalar scalar) {
     if (!scalar_converts(from, scalar))
         bd_fail(front, value.token, "expected %s values here, but this is %s; convert it",
                 bd_scalar_type(scalar)->name, value.type->name);
-    return bd_convert(front, value, with_scalar(front, value.token, value.type, scalar));
+    return bd_convert(front, value, bd_with_scalar(front, value.token, value.type, scalar));
 }
 
 bd_value bd_concretize(bd_front *front, bd_value value) {

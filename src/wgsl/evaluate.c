@@ -1,4 +1,5 @@
-// Walks an expression's nodes in order with a stack of values.
+// Walks an expression's tree from left to right. Each bracket can add four calls of evaluate_chain, so
+// the steps with large frames are kept out of line.
 #include "wgsl/evaluate.h"
 
 #include <string.h>
@@ -77,7 +78,12 @@ static bd_value evaluate_literal(bd_front *front, uint32_t token) {
         .kind = BD_VALUE_NUMBERS, .token = token, .type = bd_scalar_type(scalar), .numbers = number};
 }
 
-static bd_value evaluate_name(bd_front *front, uint32_t token, const bd_value *arguments, uint32_t count) {
+static bd_value evaluate_name(bd_front *front, const bd_node *node) {
+    bd_value arguments[3]; // No type takes more, and bd_specify looks at the count first.
+    uint32_t count = 0;
+    for (uint32_t at = node->operand; at; at = front->nodes[at].next, count++)
+        arguments[BD_MIN(count, BD_COUNT(arguments) - 1)] = bd_evaluate(front, at);
+    const uint32_t token = node->token;
     const bd_token name = front->tokens.items[token];
     const bd_declaration *declaration;
     if (name.kind == BD_TOKEN_LOCAL)
@@ -104,136 +110,138 @@ static bd_value evaluate_name(bd_front *front, uint32_t token, const bd_value *a
     return value;
 }
 
-static bd_value evaluate_call(bd_front *front, const bd_value *callee, bd_value *arguments, uint32_t count) {
-    const bd_role role = callee->kind == BD_VALUE_WORD
-                             ? bd_symbol_role(front->tokens.items[callee->token].value)
-                             : BD_ROLE_NONE;
-    if (role == BD_ROLE_CONST_FUNCTION)
-        return bd_call_builtin(front, callee, arguments, count);
-    if (callee->kind == BD_VALUE_NUMBERS || role > BD_ROLE_OTHER_TYPE)
-        bd_fail(front, callee->token, "'%.*s' cannot be called in a constant expression",
-                BD_SPELL(front, callee->token));
-    return bd_construct(front, callee, arguments, count);
+static void admit(bd_front *front, bd_operation *operation, const bd_value *operand) {
+    bd_require_numbers(front, operand);
+    // Converting walks down a type's arrays.
+    bd_spend(front, 3 + (operand->kind == BD_VALUE_NUMBERS ? 4u * bd_facts(operand->type)->depth : 0));
+    operation->flags |= operand->flags;
+    operation->opaque |= operand->kind == BD_VALUE_OPAQUE;
 }
 
-static bd_value part_of(bd_value whole, const bd_type *type, size_t first) {
-    whole.type = type;
-    whole.numbers += first;
-    return whole;
+bd_value bd_evaluate_operand(bd_front *front, bd_operation *operation, uint32_t expression) {
+    const bd_value operand = bd_evaluate(front, expression);
+    admit(front, operation, &operand);
+    return operand;
 }
 
-static bd_value evaluate_index(bd_front *front, bd_value whole, bd_value index) {
-    if (!whole.type->element)
-        bd_fail(front, whole.token, "%s cannot be indexed; only arrays, vectors and matrices can",
-                whole.type->name);
-    if (index.type->kind != BD_TYPE_SCALAR || !bd_is_integer(index.type->scalar))
-        bd_fail(front, index.token, "an index must be an integer, but this is %s", index.type->name);
-    int64_t position = index.numbers[0].integer;
-    if (position < 0 || position >= whole.type->count) {
-        if (!(index.flags & BD_VALUE_OVERRIDDEN))
-            bd_fail(front, index.token, "index %lld is outside %s, whose indices are 0 to %u",
-                    (long long)position, whole.type->name, (unsigned)whole.type->count - 1);
-        bd_fault(front, "is out of range");
-        position = 0;
-    }
-    return part_of(whole, whole.type->element,
-                   (size_t)position * bd_facts(whole.type->element)->scalar_count);
-}
-
-static bd_value evaluate_swizzle(bd_front *front, uint32_t token, bd_value whole) {
-    const char *text = bd_token_text(front, token), *letters = strchr("xyzw", *text) ? "xyzw" : "rgba";
-    const uint32_t size = bd_token_size(front, token);
-    bd_number *numbers;
-    const bd_value result =
-        bd_new_value(front, token, bd_numeric_type(whole.type->scalar, 1, BD_MIN(size, 4)), &numbers);
-    for (uint32_t i = 0; i < size; i++) {
-        const char *letter = memchr(letters, text[i], whole.type->count);
-        if (!letter || size > 4)
-            bd_fail(front, token, "%s has no component '%.*s'", whole.type->name, BD_SPELL(front, token));
-        numbers[i] = whole.numbers[letter - letters];
-    }
-    return result;
-}
-
-static bd_value evaluate_member(bd_front *front, uint32_t token, bd_value whole) {
-    if (whole.type->kind == BD_TYPE_VECTOR)
-        return evaluate_swizzle(front, token, whole);
-    bd_spend(front, whole.type->member_count * (1 + bd_token_size(front, token) / 16));
-    size_t first = 0;
-    for (size_t i = 0; i < whole.type->member_count; i++) {
-        const bd_member *member = &whole.type->members[i];
-        if (bd_token_is(front, token, member->name))
-            return part_of(whole, member->type, first);
-        first += bd_facts(member->type)->scalar_count;
-    }
-    bd_fail(front, token, "%s has no member '%.*s'", whole.type->name, BD_SPELL(front, token));
-}
-
-static bool is_beyond_naga(const bd_front *front, const bd_node *node, const bd_value *operands) {
-    if (node->kind == BD_NODE_BINARY)
-        return operands[0].type->kind == BD_TYPE_MATRIX || operands[1].type->kind == BD_TYPE_MATRIX;
-    const uint32_t symbol = front->tokens.items[node->token].value;
-    return node->kind == BD_NODE_CALL && operands[0].kind == BD_VALUE_WORD &&
-           bd_symbol_role(symbol) == BD_ROLE_CONST_FUNCTION && !bd_words[symbol].naga_evaluates;
-}
-
-// For every node that computes with numbers.
-static bd_value evaluate_operation(bd_front *front, const bd_node *node, bd_value *operands) {
-    unsigned flags = 0;
-    bool opaque = false;
-    for (uint32_t i = 0; i < node->operand_count; i++) {
-        if (i > 0 || node->kind != BD_NODE_CALL)
-            bd_require_numbers(front, &operands[i]);
-        // Converting walks down a type's arrays.
-        bd_spend(front, operands[i].kind == BD_VALUE_NUMBERS ? 4u * bd_facts(operands[i].type)->depth : 0);
-        flags |= operands[i].flags;
-        opaque |= operands[i].kind == BD_VALUE_OPAQUE;
-    }
-    if (!opaque && is_beyond_naga(front, node, operands))
-        flags |= BD_VALUE_BEYOND_NAGA;
-    bd_value result;
-    if (opaque)
-        result = (bd_value){0};
-    else if (node->kind == BD_NODE_CALL)
-        result = evaluate_call(front, operands, operands + 1, node->operand_count - 1u);
-    else if (node->kind == BD_NODE_UNARY)
-        result = bd_apply_unary(front, node->token, operands[0]);
-    else if (node->kind == BD_NODE_BINARY)
-        result = bd_apply_binary(front, node->token, operands[0], operands[1]);
-    else if (node->kind == BD_NODE_INDEX)
-        result = evaluate_index(front, operands[0], operands[1]);
-    else
-        result = evaluate_member(front, node->token, operands[0]);
-    if (front->fault && !(flags & BD_VALUE_OVERRIDDEN))
+// A fault in an operation's arithmetic is the shader's, unless an override has a part in it.
+static bd_value conclude(bd_front *front, const bd_node *node, bd_operation operation, bd_value result) {
+    if (front->fault && !(operation.flags & BD_VALUE_OVERRIDDEN))
         bd_fail(front, node->token, "the result of '%.*s' %s", BD_SPELL(front, node->token), front->fault);
-    result.flags = (uint8_t)(front->fault ? flags | BD_VALUE_UNSET : flags);
-    result.token = node->kind == BD_NODE_UNARY ? node->token : operands[0].token;
+    result.flags = front->fault ? operation.flags | BD_VALUE_UNSET : operation.flags;
+    result.token = operation.token;
     front->fault = NULL;
     return result;
 }
 
+// For every callee but an array or a struct with arguments.
+static bd_value call(bd_front *front, bd_operation *operation, const bd_value *callee, uint32_t first) {
+    const uint32_t count = bd_count_operands(front->nodes, first), held = BD_MIN(count, BD_MOST_COMPONENTS);
+    bd_value *arguments = BD_TAKE(front, bd_value, held);
+    for (uint32_t i = 0, at = first; at; i++, at = front->nodes[at].next)
+        arguments[BD_MIN(i, held - 1)] = bd_evaluate_operand(front, operation, at);
+    if (operation->opaque)
+        return (bd_value){0};
+    const uint32_t symbol = front->tokens.items[callee->token].value;
+    const bd_role role = callee->kind == BD_VALUE_WORD ? bd_symbol_role(symbol) : BD_ROLE_NONE;
+    if (callee->kind == BD_VALUE_NUMBERS || (role > BD_ROLE_OTHER_TYPE && role != BD_ROLE_CONST_FUNCTION))
+        bd_fail(front, callee->token, "'%.*s' cannot be called in a constant expression",
+                BD_SPELL(front, callee->token));
+    if (count > held)
+        bd_fail(front, callee->token, "'%.*s' cannot take %u arguments", BD_SPELL(front, callee->token),
+                (unsigned)count);
+    if (role != BD_ROLE_CONST_FUNCTION)
+        return bd_construct(front, callee, arguments, count);
+    operation->flags |= bd_words[symbol].naga_evaluates ? 0 : BD_VALUE_BEYOND_NAGA;
+    return bd_call_builtin(front, callee, arguments, count);
+}
+
+[[gnu::noinline]] static bd_value evaluate_call(bd_front *front, const bd_node *node) {
+    const bd_node *name = &front->nodes[node->operand];
+    const bd_value callee = evaluate_name(front, name);
+    const bool typed = callee.kind == BD_VALUE_TYPE;
+    bd_operation operation = {.token = node->token,
+                              .opaque = callee.kind == BD_VALUE_OPAQUE ||
+                                        (typed && bd_has_trait(callee.type, BD_TRAIT_OPAQUE))};
+    const bool composite =
+        typed ? !bd_is_numeric(callee.type)
+              : callee.kind == BD_VALUE_WORD && front->tokens.items[node->token].value == BD_WORD_array;
+    const bd_value result = composite && name->next && !operation.opaque
+                                ? bd_construct_composite(front, &operation, callee.type, name->next)
+                                : call(front, &operation, &callee, name->next);
+    return conclude(front, node, operation, result);
+}
+
+// Makes an operator's, an index's or a member's first operand its result. `second` may be NULL.
+[[gnu::noinline]] static void apply_link(bd_front *front, const bd_node *node, bd_value *first,
+                                         const bd_value *second) {
+    const bd_value left = *first, right = second ? *second : left;
+    bd_operation operation = {.token = node->kind == BD_NODE_UNARY ? node->token : left.token};
+    admit(front, &operation, &left);
+    if (second)
+        admit(front, &operation, &right);
+    bd_value result;
+    if (operation.opaque) {
+        result = (bd_value){0};
+    } else if (node->kind == BD_NODE_BINARY) {
+        if (left.type->kind == BD_TYPE_MATRIX || right.type->kind == BD_TYPE_MATRIX)
+            operation.flags |= BD_VALUE_BEYOND_NAGA;
+        result = bd_apply_binary(front, node->token, left, right);
+    } else if (node->kind == BD_NODE_UNARY) {
+        result = bd_apply_unary(front, node->token, left);
+    } else if (node->kind == BD_NODE_INDEX) {
+        result = bd_take_element(front, left, right);
+    } else {
+        result = bd_take_member(front, node->token, left);
+    }
+    *first = conclude(front, node, operation, result);
+}
+
 // Whether the left operand of && or || settles the result, so that the right one is not evaluated.
-static bool settles(const bd_value *left, unsigned operation) {
-    return left->kind == BD_VALUE_NUMBERS && left->type == bd_scalar_type(BD_SCALAR_BOOL) &&
-           !(left->flags & BD_VALUE_OVERRIDDEN) && left->numbers[0].integer == (operation == BD_TOKEN_OR_OR);
+static bool settles(const bd_value *left, bd_token_kind operation) {
+    return operation >= BD_TOKEN_AND_AND && left->kind == BD_VALUE_NUMBERS &&
+           left->type == bd_scalar_type(BD_SCALAR_BOOL) && !(left->flags & BD_VALUE_OVERRIDDEN) &&
+           left->numbers[0].integer == (operation == BD_TOKEN_OR_OR);
+}
+
+// Gives back what went into a scalar, a vector or a matrix, whose type is static and numbers few.
+static void keep_only(bd_front *front, bd_mark *mark, bd_value *value) {
+    if (value->kind != BD_VALUE_NUMBERS || !bd_is_numeric(value->type))
+        return;
+    const size_t size = bd_facts(value->type)->scalar_count * sizeof(bd_number);
+    bd_rewind(front, mark);
+    value->numbers = memmove(bd_take(front, size), value->numbers, size);
+}
+
+// Goes down the first operands, and then up again one link at a time.
+[[gnu::noinline]] static bd_value evaluate_chain(bd_front *front, uint32_t root) {
+    const bd_node *const nodes = front->nodes;
+    uint32_t at = root;
+    while (nodes[at].kind > BD_NODE_CALL)
+        at = nodes[at].operand;
+    bd_mark mark = bd_mark_memory(front);
+    bd_value value =
+        nodes[at].kind == BD_NODE_CALL ? evaluate_call(front, &nodes[at]) : bd_evaluate(front, at);
+    for (;;) {
+        keep_only(front, &mark, &value);
+        if (at == root)
+            return value;
+        const uint32_t second = nodes[at].next;
+        at = (second ? second : at) + 1;
+        if (!second) {
+            apply_link(front, &nodes[at], &value, NULL);
+        } else if (!settles(&value, front->tokens.items[nodes[at].token].kind)) {
+            const bd_value right = bd_evaluate(front, second);
+            apply_link(front, &nodes[at], &value, &right);
+        }
+    }
 }
 
 bd_value bd_evaluate(bd_front *front, uint32_t expression) {
-    const bd_node *const nodes = front->nodes, *node = nodes + nodes[expression].first;
-    bd_spend(front, 4 * (size_t)(nodes + expression - node));
-    for (bd_value *top = front->stack; node <= nodes + expression; node++, top++) {
-        top -= node->operand_count;
-        if (node->kind == BD_NODE_NAME)
-            *top = evaluate_name(front, node->token, top, node->operand_count);
-        else if (node->kind == BD_NODE_LITERAL)
-            *top = evaluate_literal(front, node->token);
-        else
-            *top = evaluate_operation(front, node, top);
-        while (node->guards && node < nodes + expression && settles(top, node->guards))
-            for (const uint32_t first = node++->first; node->first != first;)
-                node++;
-    }
-    return front->stack[0];
+    const bd_node *node = &front->nodes[expression];
+    return node->kind == BD_NODE_NAME      ? evaluate_name(front, node)
+           : node->kind == BD_NODE_LITERAL ? evaluate_literal(front, node->token)
+                                           : evaluate_chain(front, expression);
 }
 
 const bd_type *bd_evaluate_type(bd_front *front, uint32_t expression) {

@@ -7,10 +7,22 @@
 
 #include "wgsl/types.h"
 
+enum { BD_MOST_COMPONENTS = 16 }; // A mat4x4's.
+
 // ---- evaluate.c --------------------------------------------------------------------------------
 
 // Every declaration that the expression names must have its value.
 bd_value bd_evaluate(bd_front *front, uint32_t expression);
+
+// What an operation's result inherits from its operands so far.
+typedef struct bd_operation {
+    uint32_t token;
+    uint8_t flags;
+    bool opaque;
+} bd_operation;
+
+// An operand must be numbers, or opaque.
+bd_value bd_evaluate_operand(bd_front *front, bd_operation *operation, uint32_t expression);
 
 // An unknown extension's type is bd_opaque_type.
 const bd_type *bd_evaluate_type(bd_front *front, uint32_t expression);
@@ -46,6 +58,9 @@ bd_scalar bd_common_scalar(bd_scalar a, bd_scalar b);
 // The scalar type at the bottom of arrays, matrices and vectors; BD_SCALAR_NONE for a struct.
 bd_scalar bd_leaf_scalar(const bd_type *type);
 
+// The same shape of arrays, matrices and vectors, around another scalar type.
+const bd_type *bd_with_scalar(bd_front *front, uint32_t token, const bd_type *type, bd_scalar scalar);
+
 // The automatic conversions, which fail on a type that does not convert.
 bd_value bd_convert(bd_front *front, bd_value value, const bd_type *type);
 bd_value bd_convert_scalars(bd_front *front, bd_value value, bd_scalar scalar);
@@ -66,6 +81,15 @@ bd_value bd_specify(bd_front *front, uint32_t token, const bd_value *arguments, 
 
 // construct.c: `callee` is a type, or a word such as `vec3` whose type follows from the arguments.
 bd_value bd_construct(bd_front *front, const bd_value *callee, bd_value *arguments, uint32_t count);
+
+// The same for an array or a struct with arguments, which it evaluates from the node `first` on.
+// `type` is NULL for an array whose type follows from them.
+bd_value bd_construct_composite(bd_front *front, bd_operation *operation, const bd_type *type,
+                                uint32_t first);
+
+// access.c
+bd_value bd_take_element(bd_front *front, bd_value whole, bd_value index);
+bd_value bd_take_member(bd_front *front, uint32_t token, bd_value whole);
 
 // operators.c
 bd_value bd_apply_unary(bd_front *front, uint32_t token, bd_value operand);

@@ -119,9 +119,10 @@ static bd_term make_term(bd_front *front, uint32_t index) {
                 : bd_symbol_role(symbol) == BD_ROLE_CONST_FUNCTION ? BD_TERM_FUNCTION
                                                                    : BD_TERM_CONVERSION;
     term.name = bd_copy_token(front, node->token);
-    term.operand_count = (size_t)node->operand_count - calls;
+    const uint32_t first = calls ? front->nodes[node->operand].next : node->operand;
+    term.operand_count = bd_count_operands(front->nodes, first);
     bd_term *operands = BD_TAKE(front, bd_term, term.operand_count);
-    for (uint32_t i = (uint32_t)term.operand_count, at = index - 1; i-- > 0; at = front->nodes[at].first - 1)
+    for (uint32_t i = 0, at = first; at; i++, at = front->nodes[at].next)
         operands[i] = make_term(front, at);
     if (term.kind == BD_TERM_OPERATOR || (term.kind == BD_TERM_FUNCTION && symbol != BD_WORD_bitcast))
         convert_operands(front, &term, operands);

@@ -48,7 +48,7 @@ void bd_front_set_source(bd_front *front, const char *text, size_t size) {
         bd_fail_spot(front, (bd_spot){.file = front->module.name},
                      "the shader is larger than the limit of 16 MiB; split it into several");
     front->bytes_left = BD_MIN(front->bytes_left + BYTES_PER_SOURCE_BYTE * size, MOST_BYTES);
-    front->numbers_left += size;
+    front->numbers_left = BD_MAX(front->numbers_left, size);
     front->module.source = text;
     front->module.source_size = size;
     front->cursor = (bd_cursor){0};

@@ -67,7 +67,6 @@ typedef struct bd_front {
     uint32_t *needs;
     BD_ARRAY(bd_pair) pairs;
     BD_ARRAY(bd_fold) folds;
-    bd_value *stack;   // The evaluator's.
     const char *fault; // What went wrong in the arithmetic of the node being evaluated.
 } bd_front;
 
@@ -122,6 +121,30 @@ static inline void bd_spend(bd_front *front, size_t steps) {
     if (steps > front->steps_left)
         bd_fail_budget(front);
     front->steps_left -= steps;
+}
+
+// A moment to go back to, once what was worked out since is no longer needed.
+typedef struct bd_mark {
+    const struct bd_arena_block *blocks;
+    char *cursor;
+    size_t numbers_left, fold_count;
+} bd_mark;
+
+static inline bd_mark bd_mark_memory(const bd_front *front) {
+    return (bd_mark){front->arena.blocks, front->arena.cursor, front->numbers_left, front->folds.count};
+}
+
+// Gives back what bd_take gave since the mark, whose bytes stay as they are until taken again. It
+// moves the mark up instead if the arena has grown since, or a fold may point into them.
+static inline void bd_rewind(bd_front *front, bd_mark *mark) {
+    if (front->arena.blocks != mark->blocks || front->folds.count != mark->fold_count) {
+        *mark = bd_mark_memory(front);
+        return;
+    }
+    const size_t size = bd_arena_give_back(&front->arena, mark->cursor);
+    front->bytes_left += size;
+    front->numbers_left = mark->numbers_left;
+    bd_spend(front, size / 16); // Their budget no longer bounds the time that filling them took.
 }
 
 // Appends to one of the front's growing arrays.

@@ -284,13 +284,11 @@ void bd_parse(bd_front *front) {
             parse_declaration(&parser);
     }
     front->local_end = parser.local_count;
-    front->stack = BD_TAKE(front, bd_value, parser.tallest_stack);
 }
 
 uint32_t bd_parse_lone_expression(bd_front *front) {
     bd_parser parser = begin(front);
     const uint32_t root = bd_parse_tree(&parser, bd_parse_expression);
     bd_expect(&parser, BD_TOKEN_END, "an operator or the end of the expression");
-    front->stack = BD_TAKE(front, bd_value, parser.tallest_stack);
     return root;
 }

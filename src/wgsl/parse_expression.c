@@ -3,15 +3,17 @@
 
 #include "wgsl/evaluate.h"
 
+// Trees that wait to become operands form a stack, in which `next` is the tree below.
 static void keep_node(bd_parser *parser, bd_node_kind kind, uint32_t token, uint32_t operand_count) {
     bd_node *nodes = parser->front->nodes;
-    uint32_t first = parser->node_count;
-    for (uint32_t i = 0; i < operand_count; i++)
-        first = nodes[first - 1].first;
-    nodes[parser->node_count++] =
-        (bd_node){kind & 0xff, token & 0xffffff, operand_count & 0xffffff, 0, first};
-    parser->stack_height += 1 - operand_count;
-    parser->tallest_stack = BD_MAX(parser->tallest_stack, parser->stack_height);
+    uint32_t top = parser->node_count - 1, first = 0;
+    for (uint32_t i = 0; i < operand_count; i++) {
+        const uint32_t below = nodes[top].next;
+        nodes[top].next = first;
+        first = top;
+        top = below;
+    }
+    nodes[parser->node_count++] = (bd_node){kind & 0xff, token & 0xffffff, first, top};
 }
 
 static inline void add_node(bd_parser *parser, bd_node_kind kind, uint32_t token, uint32_t operand_count) {
@@ -205,8 +207,6 @@ static void finish_short_circuit(bd_parser *parser) {
     finish_relational(parser);
     const bd_token_kind kind = parser->next->kind;
     while (kind >= BD_TOKEN_AND_AND && bd_sees(parser, kind)) {
-        if (parser->keeps_nodes)
-            parser->front->nodes[parser->node_count - 1].guards = kind & 0xff;
         const uint32_t token = take(parser);
         parse_unary(parser);
         finish_relational(parser);
@@ -269,8 +269,8 @@ void bd_parse_target(bd_parser *parser) {
 
 uint32_t bd_parse_tree(bd_parser *parser, void (*rule)(bd_parser *)) {
     parser->keeps_nodes = true;
-    parser->stack_height = 0;
     rule(parser);
     parser->keeps_nodes = false;
+    parser->front->nodes[parser->node_count - 1].next = 0;
     return parser->node_count - 1;
 }

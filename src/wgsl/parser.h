@@ -16,8 +16,7 @@ typedef struct bd_parser {
     bd_cursor declaration_cursor; // The front's would go to and fro at each late directive.
 
     bool keeps_nodes; // False in a function's body, where only uses are recorded.
-    uint32_t node_count, stack_height, tallest_stack;
-    uint32_t use_count, typed_name_count;
+    uint32_t node_count, use_count, typed_name_count;
 
     uint32_t local_count, top_local, scope_start;
     bd_declaration *function;

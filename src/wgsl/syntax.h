@@ -83,15 +83,21 @@ typedef enum bd_node_kind {
     BD_NODE_MEMBER, // Its token is the member's name or the swizzle.
 } bd_node_kind;
 
-// An expression or a type is a tree in postfix order, named by the index of its root. The last
-// operand of node n is n - 1, and the operand before operand m is nodes[m].first - 1. A chain such
-// as 1 + 1 + ... makes a tree of any depth, so walk it with a loop from `first` to the root.
+// An expression or a type is a tree, named by the index of its root. Each node comes right after its
+// last operand. A chain such as 1 + 1 + ... makes first operands nest to any depth, so walk those with
+// a loop; the others nest only as deep as brackets do.
 typedef struct bd_node {
     uint32_t kind : 8, token : 24;
-    uint32_t operand_count : 24;
-    uint32_t guards : 8; // The token kind of the && or || whose left operand this is, or 0.
-    uint32_t first;      // The first node of the tree below this one.
+    uint32_t operand; // The first, or 0.
+    uint32_t next;    // The next operand of the node above, or 0.
 } bd_node;
+
+static inline uint32_t bd_count_operands(const bd_node *nodes, uint32_t first) {
+    uint32_t count = 0;
+    for (; first; first = nodes[first].next)
+        count++;
+    return count;
+}
 
 typedef struct bd_attribute {
     uint32_t word : 24; // Such as BD_WORD_location; 0 for an unknown extension's.

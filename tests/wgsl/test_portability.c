@@ -41,6 +41,8 @@ static void what_naga_refuses_is_rewritten_for_it_alone(void **) {
         {"@group(0,) @binding(0) var<uniform,> u: f32;", "@group(0 ) @binding(0) var<uniform > u: f32;\n"},
         {"fn f() { @diagnostic(off,\nderivative_uniformity) {} }", "fn f() {  \n {} }\n"},
         {"alias A = array<f32, (dot(vec2(1), vec2(2)) + 1) * 2>;", "alias A = array<f32,  10>;\n"},
+        {"const a = array<u32, dot(vec2(1), vec2(2))>()[0] + 77 + 88;",
+         "const a = array<u32,  4>()[0] + 77 + 88;\n"},
         {"const a = unpack4xI8(0xff01); const b = a.x;",
          "const a =  vec4(1i, 0i - 1, 0i, 0i); const b = a.x;\n"},
         {"struct vec3f { signed: f32, vec2f: f32 } fn f(handle: vec3f) { _ = handle.signed + handle.vec2f; }",

@@ -72,13 +72,13 @@ static void every_allocation_can_fail(void **) {
     bd_text_free(&many);
 }
 
-// A source in up to six parts, each repeated. `fault` is NULL if it is valid.
+// A source in up to seven parts, each repeated. `fault` is NULL if it is valid.
 typedef struct recipe {
     const char *fault;
     struct {
         const char *pattern;
         int count;
-    } parts[6];
+    } parts[7];
 } recipe;
 
 // Returns the most memory held, in bytes per byte of the source.
@@ -113,8 +113,18 @@ static void deep_and_exponential_input_is_answered_or_refused(void **) {
         {"is defined by itself", {{"const c# = c^;", 50000}, {"const c50000 = c0;", 1}}},
         {NULL, {{"struct S#{a:f32}", 580000}}},
         // Tokens count against the same limit as all else.
-        {NULL, {{"const a=1", 1}, {"+1+1+1+1", 1880000}, {";", 1}}},
-        {"limit on time or memory", {{"const a=1", 1}, {"+1+1+1+1", 1880000}, {";;;;;;;;", 210000}}},
+        {NULL, {{"const v=1; const a=v", 1}, {"+v+v+v+v", 1750000}, {";", 1}}},
+        {"limit on time or memory",
+         {{"const v=1; const a=v", 1}, {"+v+v+v+v", 1750000}, {";;;;;;;;", 330000}}},
+        // Each type's name is given back at once, but takes time to write.
+        {"limit on time or memory",
+         {{"struct A", 1},
+          {"a", 50000},
+          {" { a: f32 } alias B = A", 1},
+          {"a", 50000},
+          {"; const c = 0", 1},
+          {"+array<B,1>()[0].a", 30000},
+          {";", 1}}},
         {"16 MiB", {{"                                                                ", 270000}}},
         {NULL, {{"const a = ", 1}, {"(", 250}, {"1", 1}, {")", 250}, {";", 1}}},
         {NULL, {{"const c# = c^ + 1;", 50000}, {"const c50000 = 0;", 1}}},
@@ -152,6 +162,10 @@ static void memory_stays_in_proportion(void **) {
         {NULL, {{"struct S {", 1}, {"m#: f32,", 100000}, {"}", 1}}},
         {NULL, {{"const c# = #;\n", 50000}}},
         {NULL, {{"const table = array(", 1}, {"0.#, ", 100000}, {");", 1}}},
+        {NULL, {{"const table = array(", 1}, {"1,", 500000}, {"1.,1f);", 1}}},
+        {NULL, {{"const m = mat4x4f(); const a = m", 1}, {"+m*m", 250000}, {";", 1}}},
+        {NULL, {{"const m = mat4x4f(); const a = array(", 1}, {"m*m,", 250000}, {"m);", 1}}},
+        {NULL, {{"const m = mat4x4f(); const a = m", 1}, {"+array(m)[0]", 80000}, {";", 1}}},
         {NULL, {{"fn f() { var x = 0; ", 1}, {"x=x+1;", 200000}, {"}", 1}}},
     };
     for (size_t i = 0; i < BD_COUNT(recipes); i++) {
