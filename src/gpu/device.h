@@ -38,6 +38,7 @@ struct bd_gpu {
     uint32_t passes_begun; // In this frame.
     bool had_one_pass;     // In the last.
     uint64_t tickets[BD_IN_FLIGHT];
+    uint64_t ticket_at_once; // Of the last bd_submit_at_once.
     bd_texture target;
     uint32_t target_width, target_height;
     WGPUCommandEncoder encoder;

@@ -80,7 +80,7 @@ bool bd_submit_at_once(bd_gpu *gpu, WGPUCommandEncoder encoder) {
     WGPUCommandBuffer commands = finish(gpu, encoder);
     if (!commands)
         return false;
-    bd_native_submit(gpu->queue, &commands, 1);
+    gpu->ticket_at_once = bd_native_submit(gpu->queue, &commands, 1);
     wgpuCommandBufferRelease(commands);
     return true;
 }

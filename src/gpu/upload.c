@@ -56,8 +56,8 @@ void bd_upload_queued(bd_gpu *gpu, uint64_t size) {
     gpu->uploads.queued += BD_MAX(size, QUEUED_WRITE_WEIGHT);
     if (gpu->uploads.queued > QUEUED_WEIGHT_LIMIT) {
         gpu->uploads.queued = 0;
+        bd_device_pace(gpu, gpu->ticket_at_once); // Or they would pile up behind a busy GPU.
         bd_submit_at_once(gpu, bd_encoder_create(gpu));
-        bd_device_pace(gpu, 0);
     }
 }
 
