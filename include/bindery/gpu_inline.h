@@ -12,6 +12,8 @@ extern "C" {
 enum {
     BD_SHORTCUTS = 64,
     BD_LARGEST_KEPT_VALUE = 64 << 10, // A larger one goes straight into the stream.
+    BD_REGISTER_BYTES = 256,          // A value up to this size may never have been in memory.
+    BD_PREFETCH_DISTANCE = 1024,
 };
 
 #define BD_NULL_MESH UINT64_C(2) // The `base` of a NULL draw, which is reported further down.
@@ -42,13 +44,6 @@ typedef struct bd_recorder {
     bd_shortcut shortcuts[BD_SHORTCUTS];
 } bd_recorder;
 
-// Where a value that is being set goes. Mapped memory is too slow to read, so beside the run's next
-// record it is kept for later draws. With no run the two are one, and after an error both are NULL.
-typedef struct bd_places {
-    unsigned char *kept, *record;
-} bd_places;
-
-BD_API bd_places bd_recorder_make_places(bd_pass pass, const bd_slot *slot);
 BD_API void bd_recorder_set_value(bd_pass pass, const bd_slot *slot, const void *value);
 BD_API void bd_recorder_draw(bd_pass pass, bd_mesh mesh);
 
@@ -67,68 +62,76 @@ static inline BD_ALWAYS_INLINE uint32_t bd_shortcut_index(const bd_slot *slot) {
                                              : (slot->group * 16 + slot->binding) % BD_SHORTCUTS;
 }
 
-static inline BD_ALWAYS_INLINE bd_places bd_recorder_find_places(bd_pass pass, const bd_slot *slot) {
-    bd_recorder *recorder = pass.recorder;
-    const uint32_t index = bd_shortcut_index(slot);
-    if (!BD_LIKELY(recorder && recorder->id == pass.id && recorder->shortcuts[index].key == slot->key))
-        return bd_recorder_make_places(pass, slot);
-    const bd_shortcut *shortcut = &recorder->shortcuts[index];
-    recorder->changed |= UINT64_C(1) << index;
-    const bd_places places = {shortcut->value, BD_LIKELY(recorder->batched >> index & 1)
-                                                   ? recorder->record + shortcut->record_offset
-                                                   : shortcut->value};
-    return places;
-}
-
-static inline BD_ALWAYS_INLINE void bd_places_fill(bd_places places, const void *value, size_t size) {
+// `to` must be allocated memory or an array of uint32_t.
+static inline BD_ALWAYS_INLINE void bd_copy_value(void *to, const void *value, size_t size) {
     size_t done = 0;
 #ifdef __GNUC__
     // A value is usually built just before it is set. Read word by word, it never has to leave the
-    // registers; memcpy would store it in pieces and then stall on loading them as one.
+    // registers; memcpy would store it in pieces and then stall on loading them as one. A quad cannot
+    // alias the recorder, so the draw that follows need not read that again.
     typedef uint32_t __attribute__((may_alias, aligned(1))) word;
-    typedef uint32_t __attribute__((vector_size(16))) quad;
-    if (BD_CONSTANT(size) && size <= 256) {
+    typedef uint32_t __attribute__((vector_size(16), aligned(1))) quad;
+    if (BD_CONSTANT(size) && size <= BD_REGISTER_BYTES) {
         const word *words = (const word *)value;
 #pragma GCC unroll 16
         for (size_t i = 0; i < size / 16; i++) {
             const quad four = {words[i * 4], words[i * 4 + 1], words[i * 4 + 2], words[i * 4 + 3]};
-            memcpy(places.record + i * 16, &four, 16);
-            memcpy(places.kept + i * 16, &four, 16);
+            ((quad *)to)[i] = four;
         }
         done = size / 16 * 16;
     }
 #endif
-    if (places.record == places.kept) {
-        memcpy(places.kept + done, (const char *)value + done, size - done);
-        return;
+    memcpy((char *)to + done, (const char *)value + done, size - done);
+}
+
+// The records to come were last written frames ago, and have left the cache.
+static inline BD_ALWAYS_INLINE void bd_prefetch_after(const unsigned char *record, size_t size) {
+#ifdef __GNUC__
+    const uintptr_t ahead = (uintptr_t)record + BD_PREFETCH_DISTANCE; // It may lie past the page.
+    const size_t most = size < BD_PREFETCH_DISTANCE ? size : (size_t)BD_PREFETCH_DISTANCE;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < most; i += 64)
+        __builtin_prefetch((const void *)(ahead + i), 1); // NOLINT(performance-no-int-to-ptr)
+#else
+    (void)record, (void)size;
+#endif
+}
+
+// False if the slot has no shortcut. Mapped memory is too slow to read, so beside the run's next record
+// the value is kept for later draws.
+static inline BD_ALWAYS_INLINE bool bd_recorder_keep(bd_pass pass, const bd_slot *slot, const void *value) {
+    bd_recorder *recorder = pass.recorder;
+    const uint32_t index = bd_shortcut_index(slot);
+    if (!BD_LIKELY(recorder && recorder->id == pass.id && recorder->shortcuts[index].key == slot->key))
+        return false;
+    const bd_shortcut *shortcut = &recorder->shortcuts[index];
+    recorder->changed |= UINT64_C(1) << index;
+    if (BD_LIKELY(recorder->batched >> index & 1)) {
+        unsigned char *record = recorder->record + shortcut->record_offset;
+        bd_prefetch_after(record, slot->min_size);
+        bd_copy_value(record, value, slot->min_size);
     }
-    for (; size - done >= 32; done += 32) { // One load serves both places.
-        unsigned char piece[32];
-        memcpy(piece, (const char *)value + done, sizeof piece);
-        memcpy(places.record + done, piece, sizeof piece);
-        memcpy(places.kept + done, piece, sizeof piece);
-    }
-    memcpy(places.record + done, (const char *)value + done, size - done);
-    memcpy(places.kept + done, (const char *)value + done, size - done);
+    bd_copy_value(shortcut->value, value, slot->min_size);
+    return true;
 }
 
 static inline BD_ALWAYS_INLINE bool bd_value_is_kept(const bd_slot *slot, const void *value) {
     return value && slot && slot->key && slot->min_size <= BD_LARGEST_KEPT_VALUE;
 }
 
-static inline BD_ALWAYS_INLINE void bd_recorder_keep(bd_pass pass, const bd_slot *slot, const void *value) {
-    const bd_places places = bd_recorder_find_places(pass, slot);
-    if (BD_LIKELY(places.kept))
-        bd_places_fill(places, value, slot->min_size);
-}
-
-// For a generated setter the condition is known when it is compiled. A copy of unknown size gains
-// nothing by being inlined, and makes GCC warn of reads that never happen.
+// For a generated setter the conditions on the slot are known when it is compiled. A copy of unknown size
+// gains nothing by being inlined, and makes GCC warn of reads that never happen.
 static inline BD_ALWAYS_INLINE void bd_pass_set_value(bd_pass pass, const bd_slot *slot, const void *value) {
-    if (bd_value_is_kept(slot, value) && BD_CONSTANT(slot->min_size))
-        bd_recorder_keep(pass, slot, value);
-    else
+    const bool inlined = bd_value_is_kept(slot, value) && BD_CONSTANT(slot->min_size);
+    if (inlined && bd_recorder_keep(pass, slot, value))
+        return;
+    if (inlined && slot->min_size <= BD_REGISTER_BYTES) {
+        uint32_t copy[BD_REGISTER_BYTES / 4]; // Passing `value` on would put it in memory on every path.
+        bd_copy_value(copy, value, slot->min_size);
+        bd_recorder_set_value(pass, slot, copy);
+    } else {
         bd_recorder_set_value(pass, slot, value);
+    }
 }
 
 static inline BD_ALWAYS_INLINE void bd_recorder_repeat(bd_pass pass, bd_mesh mesh) {

@@ -64,13 +64,14 @@ static void grant_shortcut(bd_gpu *gpu, bd_lane *lane) {
     }
 }
 
-// Says that `lane->value` has new contents, or is about to.
+// Says that `lane->value` has new contents.
 static void publish(bd_gpu *gpu, bd_lane *lane) {
     join_pass(gpu, lane);
     grant_shortcut(gpu, lane);
     if (!lane->shortcut_bit)
         change_state(gpu, lane, BD_LANE_KEPT);
     gpu->recorder.changed |= lane->shortcut_bit;
+    bd_run_carry(gpu, lane->shortcut_bit & gpu->recorder.batched);
 }
 
 static bool check_array_size(bd_gpu *gpu, const bd_slot *slot, uint64_t size) {
@@ -88,27 +89,6 @@ static bool takes_values(bd_gpu *gpu, const bd_slot *slot) {
                             bd_describe_slot(gpu, slot).text);
 }
 
-static bd_places make_places(bd_gpu *gpu, bd_lane *lane, size_t size) {
-    const bd_recorder *recorder = &gpu->recorder;
-    if (!resize_value(gpu, lane, size))
-        return (bd_places){0};
-    publish(gpu, lane);
-    if (!(lane->shortcut_bit & recorder->batched))
-        return (bd_places){lane->value, lane->value};
-    return (bd_places){lane->value, recorder->record +
-                                        recorder->shortcuts[bd_lowest_bit(lane->shortcut_bit)].record_offset};
-}
-
-bd_places bd_recorder_make_places(bd_pass pass, const bd_slot *slot) {
-    bd_gpu *gpu = bd_pass_enter(pass, "a setter");
-    bd_lane *lane = gpu ? bd_lane_find(gpu, slot) : NULL;
-    const bd_places places =
-        lane && takes_values(gpu, slot) ? make_places(gpu, lane, slot->min_size) : (bd_places){0};
-    if (lane && !places.kept)
-        change_state(gpu, lane, BD_LANE_FAILED);
-    return places;
-}
-
 static bool store_value(bd_gpu *gpu, bd_lane *lane, const bd_slot *slot, const void *value, uint64_t size) {
     if (size < slot->min_size)
         return bd_raise_in_pass(
@@ -124,10 +104,11 @@ static bool store_value(bd_gpu *gpu, bd_lane *lane, const bd_slot *slot, const v
         lane->value_size = 0;
         return check_array_size(gpu, slot, size) && bd_lane_stream(gpu, lane, value, (size_t)size);
     }
-    const bd_places places = make_places(gpu, lane, (size_t)size);
-    if (places.kept)
-        bd_places_fill(places, value, (size_t)size);
-    return places.kept != NULL;
+    if (!resize_value(gpu, lane, (size_t)size))
+        return false;
+    memcpy(lane->value, value, (size_t)size);
+    publish(gpu, lane);
+    return true;
 }
 
 // With `count` NULL, the value has the slot's least size.
@@ -147,9 +128,7 @@ static void set_value(bd_pass pass, const bd_slot *slot, const void *value, cons
 }
 
 void bd_recorder_set_value(bd_pass pass, const bd_slot *slot, const void *value) {
-    if (bd_value_is_kept(slot, value))
-        bd_recorder_keep(pass, slot, value);
-    else
+    if (!bd_value_is_kept(slot, value) || !bd_recorder_keep(pass, slot, value))
         set_value(pass, slot, value, NULL);
 }
 
@@ -196,7 +175,6 @@ void bd_pass_set_path(bd_pass pass, const bd_shader *handle, const char *path, c
         return;
     if (bd_field_write(&field, lane->value, lane->value_size, numbers, count, &why)) {
         publish(gpu, lane);
-        bd_run_carry(gpu, lane->shortcut_bit & gpu->recorder.batched);
     } else {
         bd_raise_in_pass(gpu, BD_ERROR_BAD_VALUE, "'%s': %s", path, why.text);
         change_state(gpu, lane, BD_LANE_FAILED);
