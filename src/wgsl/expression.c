@@ -194,6 +194,7 @@ bool bd_expression_evaluate(bd_expression *expression, double time, double *numb
     const bool defined = try_evaluate(self, time, number);
     bd_arena_free(&front->arena);
     front->arena = arena;
+    front->folds.count = 0; // They point into the freed arena, and nothing rewrites an expression.
     front->bytes_left = bytes;
     front->steps_left = steps;
     front->numbers_left = numbers;

@@ -106,13 +106,13 @@ static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
     return bd_resize(&(bd_allocator){0}, block, old_size, new_size);
 }
 
-static void holds_no_more_memory_after_many_evaluations_or_a_failed_allocation(void **) {
+static void expect_flat_memory(const char *text) {
     ledger books;
     bd_expression *expression = NULL;
     for (size_t allowed = 0; !expression; allowed++) {
         books = (ledger){0, allowed};
-        expression = bd_expression_create(
-            &(bd_expression_desc){.text = "sin(t) * 2", .allocator = {resize, &books}}, NULL);
+        expression =
+            bd_expression_create(&(bd_expression_desc){.text = text, .allocator = {resize, &books}}, NULL);
         assert_true(expression || books.bytes == 0);
     }
     const size_t bytes = books.bytes;
@@ -122,6 +122,11 @@ static void holds_no_more_memory_after_many_evaluations_or_a_failed_allocation(v
     assert_int_equal(books.bytes, bytes);
     bd_expression_destroy(expression);
     assert_int_equal(books.bytes, 0);
+}
+
+static void holds_no_more_memory_after_many_evaluations_or_a_failed_allocation(void **) {
+    expect_flat_memory("sin(t) * 2");
+    expect_flat_memory("t + array<f32, dot(vec2(1), vec2(1))>()[0]"); // The count is noted as a fold.
 }
 
 // clang-format off
