@@ -112,6 +112,7 @@ static void deep_and_exponential_input_is_answered_or_refused(void **) {
         {"never ends", {{"/*", 100000}}},
         {"is defined by itself", {{"const c# = c^;", 50000}, {"const c50000 = c0;", 1}}},
         {NULL, {{"struct S#{a:f32}", 580000}}},
+        {NULL, {{"const a=1", 1}, {"+1+1+1+1", 1880000}, {";", 1}}},
         // Tokens count against the same limit as all else.
         {NULL, {{"const v=1; const a=v", 1}, {"+v+v+v+v", 1750000}, {";", 1}}},
         {"limit on time or memory",
