@@ -57,6 +57,11 @@ BD_API void bd_recorder_draw(bd_pass pass, bd_mesh mesh);
 #define BD_CONSTANT(number) 1
 #endif
 
+// Whether it is the open pass, outside raw access, on a device that lives.
+static inline BD_ALWAYS_INLINE bool bd_pass_takes_calls(bd_pass pass) {
+    return pass.recorder && pass.recorder->id == pass.id;
+}
+
 static inline BD_ALWAYS_INLINE uint32_t bd_shortcut_index(const bd_slot *slot) {
     return slot->space == BD_SPACE_IMMEDIATE ? BD_SHORTCUTS - 1
                                              : (slot->group * 16 + slot->binding) % BD_SHORTCUTS;
@@ -102,7 +107,7 @@ static inline BD_ALWAYS_INLINE void bd_prefetch_after(const unsigned char *recor
 static inline BD_ALWAYS_INLINE bool bd_recorder_keep(bd_pass pass, const bd_slot *slot, const void *value) {
     bd_recorder *recorder = pass.recorder;
     const uint32_t index = bd_shortcut_index(slot);
-    if (!BD_LIKELY(recorder && recorder->id == pass.id && recorder->shortcuts[index].key == slot->key))
+    if (!BD_LIKELY(bd_pass_takes_calls(pass) && recorder->shortcuts[index].key == slot->key))
         return false;
     const bd_shortcut *shortcut = &recorder->shortcuts[index];
     recorder->changed |= UINT64_C(1) << index;
@@ -136,7 +141,7 @@ static inline BD_ALWAYS_INLINE void bd_pass_set_value(bd_pass pass, const bd_slo
 
 static inline BD_ALWAYS_INLINE void bd_recorder_repeat(bd_pass pass, bd_mesh mesh) {
     bd_recorder *recorder = pass.recorder;
-    if (BD_LIKELY(recorder && recorder->id == pass.id && recorder->changed == recorder->batched &&
+    if (BD_LIKELY(bd_pass_takes_calls(pass) && recorder->changed == recorder->batched &&
                   recorder->mesh.extent == mesh.extent && recorder->mesh.base == mesh.base &&
                   recorder->record != recorder->last_record)) {
         recorder->record += recorder->stride;

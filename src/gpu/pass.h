@@ -103,11 +103,6 @@ static inline bool bd_pass_is_encoding(const bd_pass_state *pass) {
     return pass->encoding.render || pass->encoding.compute;
 }
 
-// Whether it is the open pass, outside raw access, on a device that lives.
-static inline bool bd_pass_takes_calls(bd_pass pass) {
-    return pass.recorder && pass.recorder->id == pass.id;
-}
-
 static inline unsigned bd_lowest_bit(uint64_t bits) {
     return (unsigned)__builtin_ctzll(bits);
 }

@@ -82,9 +82,9 @@ static const bd_type *infer_type(bd_front *front, const call *self) {
     const bd_word *word = &bd_words[front->tokens.items[self->token].value];
     if (self->count == 0 && word->columns != 1)
         fail_arguments(front, self, word->text);
-    bd_scalar scalar = BD_SCALAR_ABSTRACT_INT;
-    for (uint32_t i = 0; i < self->count; i++)
-        scalar = i > 0 ? widen(scalar, &self->arguments[i]) : self->arguments[i].type->scalar;
+    bd_scalar scalar = self->count > 0 ? self->arguments[0].type->scalar : BD_SCALAR_ABSTRACT_INT;
+    for (uint32_t i = 1; i < self->count; i++)
+        scalar = widen(scalar, &self->arguments[i]);
     if (word->columns > 1)
         scalar = bd_common_scalar(scalar, BD_SCALAR_ABSTRACT_FLOAT);
     if (!scalar)
