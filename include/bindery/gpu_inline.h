@@ -13,7 +13,7 @@ enum {
     BD_SHORTCUTS = 64,
     BD_LARGEST_KEPT_VALUE = 64 << 10, // A larger one goes straight into the stream.
     BD_REGISTER_BYTES = 256,          // A value up to this size may never have been in memory.
-    BD_PREFETCH_DISTANCE = 1024,
+    BD_PREFETCH_DISTANCE = 4096,      // Bytes: enough to hide a miss that goes to main memory.
 };
 
 #define BD_NULL_MESH UINT64_C(2) // The `base` of a NULL draw, which is reported further down.
