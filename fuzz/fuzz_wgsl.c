@@ -74,7 +74,7 @@ static void check_paths(const bd_module *module, const bd_binding *binding) {
 
 // The last vertex and fragment stages are batched on the uniforms that the bits of `choice` leave in.
 static void check_batching(const bd_module *module, size_t choice) {
-    enum { MOST_KEYS = 8 };
+    enum { MOST_KEYS = 8, MOST_INPUTS = 16 };
     uint64_t keys[MOST_KEYS];
     bd_batch_desc desc = {.keys = keys,
                           .instance_bits = choice % 2 * 12,
@@ -89,6 +89,13 @@ static void check_batching(const bd_module *module, size_t choice) {
             *(entry_point->stage == BD_STAGE_VERTEX ? &desc.vertex : &desc.fragment) =
                 (bd_batch_stage){module, entry_point};
     }
+    bd_batch_attribute attributes[MOST_INPUTS];
+    for (uint32_t i = 0; i < MOST_INPUTS; i++)
+        attributes[i] = (bd_batch_attribute){.offset = 16 * i, .components = 1 + i % 4};
+    const bd_batch_fetch fetch = {
+        .binding = 200, .index_size = (uint32_t)(choice % 3) * 2, .attributes = attributes};
+    if (choice % 4 == 0 && desc.vertex.module && desc.vertex.entry_point->input_count <= MOST_INPUTS)
+        desc.fetch = &fetch;
     bd_batch *batch = bd_batch_create(&desc);
     require(batch->declined ? *batch->declined != '\0' : batch->stages != 0 && batch->stride % 4 == 0);
     for (size_t i = 0; i < desc.key_count && !batch->declined; i++)

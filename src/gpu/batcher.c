@@ -56,21 +56,33 @@ void bd_batcher_count(const bd_gpu *gpu, bd_batcher *batcher, uint64_t changed, 
 }
 
 // The variant for exactly these candidates, compiled now if that is allowed; else any that holds them.
-static const bd_variant *find_variant(bd_gpu *gpu, bd_build *build, uint32_t candidates, bool instanced,
+static const bd_variant *find_variant(bd_gpu *gpu, bd_build *build, uint32_t candidates, bd_variant_kind kind,
                                       bool may_compile) {
     const bd_batcher *batcher = &build->batcher;
     const bd_variant *wider = NULL;
     for (size_t i = 0; i < batcher->variant_count; i++) {
         const bd_variant *variant = batcher->variants[i];
-        if (variant->instanced == instanced && variant->candidates == candidates)
+        if (variant->kind == kind && variant->candidates == candidates)
             return variant;
-        if (variant->instanced == instanced && !variant->declined &&
-            (variant->candidates & candidates) == candidates && (!wider || variant->stride < wider->stride))
+        if (variant->kind == kind && !variant->declined && (variant->candidates & candidates) == candidates &&
+            (!wider || variant->stride < wider->stride))
             wider = variant;
     }
     return may_compile && batcher->variant_count < BD_MOST_VARIANTS
-               ? bd_variant_create(gpu, build, candidates, instanced)
+               ? bd_variant_create(gpu, build, candidates, kind)
                : wider;
+}
+
+static bd_variant_kind kind_for(bool instanced) {
+    return instanced ? BD_VARIANT_INSTANCED : BD_VARIANT_PLAIN;
+}
+
+const bd_variant *bd_batcher_fetching(bd_gpu *gpu, bd_build *build, const bd_variant *plain,
+                                      uint32_t index_size) {
+    const bd_variant_kind kind = BD_VARIANT_FETCHING + index_size / 2;
+    const bd_variant *variant =
+        find_variant(gpu, build, plain->candidates, kind, gpu->batching == BD_BATCHING_ON);
+    return variant && !variant->declined && variant->candidates == plain->candidates ? variant : NULL;
 }
 
 static bool is_streamed(const bd_gpu *gpu, const bd_batcher *batcher, uint32_t candidates) {
@@ -84,13 +96,13 @@ static bool is_streamed(const bd_gpu *gpu, const bd_batcher *batcher, uint32_t c
 }
 
 // The variant for this draw, or NULL with the reason. `paying` has the changed candidates that would pay.
-static const bd_variant *pick(bd_gpu *gpu, bd_build *build, uint32_t changed, uint32_t paying, bool instanced,
-                              const char **reason) {
+static const bd_variant *pick(bd_gpu *gpu, bd_build *build, uint32_t changed, uint32_t paying,
+                              bd_variant_kind kind, const char **reason) {
     bd_batcher *batcher = &build->batcher;
     const bool may_compile = gpu->batching == BD_BATCHING_ON;
     const uint32_t due = paying & ~batcher->wanted & ~batcher->refused;
     const bd_variant *variant =
-        due ? find_variant(gpu, build, batcher->wanted | due, instanced, may_compile) : NULL;
+        due ? find_variant(gpu, build, batcher->wanted | due, kind, may_compile) : NULL;
     if (variant && variant->declined) {
         batcher->refused |= due;
         batcher->refusal = variant->declined;
@@ -98,7 +110,7 @@ static const bd_variant *pick(bd_gpu *gpu, bd_build *build, uint32_t changed, ui
         batcher->wanted |= due;
     }
 
-    variant = batcher->wanted ? find_variant(gpu, build, batcher->wanted, instanced, may_compile) : NULL;
+    variant = batcher->wanted ? find_variant(gpu, build, batcher->wanted, kind, may_compile) : NULL;
     if (variant && !variant->declined && is_streamed(gpu, batcher, variant->candidates))
         return variant;
     *reason =
@@ -133,7 +145,7 @@ const bd_variant *bd_batcher_choose(bd_gpu *gpu, bd_build *build, uint64_t chang
         paying |= (uint32_t)pays(batcher, candidate, 1) << i;
     }
     const bd_variant *variant =
-        reason ? NULL : pick(gpu, build, changed_candidates, paying, instanced, &reason);
+        reason ? NULL : pick(gpu, build, changed_candidates, paying, kind_for(instanced), &reason);
 
     bd_unbatched *longest = &gpu->pass.unbatched;
     if (variant && longest->build == build &&
@@ -174,7 +186,7 @@ bool bd_pipeline_prepare(bd_gpu *gpu, bd_pipeline handle, const bd_slot *const *
         candidates |= 1U << index;
     }
     const bd_variant *variant =
-        candidates ? find_variant(gpu, pipeline->build, candidates, instanced, true) : NULL;
+        candidates ? find_variant(gpu, pipeline->build, candidates, kind_for(instanced), true) : NULL;
     if (!variant || variant->declined)
         return bd_explain(why, "%s",
                           variant      ? variant->declined

@@ -109,6 +109,17 @@ static bool resolve(bd_gpu *gpu, const bd_layout_entry *entry) {
                : bd_scope_use_texture(gpu, (bd_texture_object *)object, entry->use, lane);
 }
 
+void bd_pass_feed(bd_gpu *gpu, bd_lane *lane, bd_buffer_object *buffer, uint64_t size) {
+    if (lane->pass == gpu->pass.id && lane->resource.id == buffer->object.id && lane->size == size)
+        return;
+    *lane = (bd_lane){.slot.name = "",
+                      .pass = gpu->pass.id,
+                      .state = BD_LANE_RESOURCE,
+                      .resource = {&buffer->object, buffer->object.id},
+                      .size = size};
+    gpu->pass.dirty = UINT32_MAX;
+}
+
 static void record_group(bd_gpu *gpu, uint32_t index, WGPUBindGroup group, size_t first_word,
                          size_t offset_count) {
     bd_command *command = bd_pass_record(gpu, BD_COMMAND_GROUP + index);

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-// With `instanced` variants, an instance index is a record's index above the draw's own instance.
+// With instanced variants, an instance index is a record's index above the draw's own instance.
 enum { MOST_INSTANCES = 1 << BD_INSTANCE_BITS, MOST_INSTANCED_RECORDS = 1 << (31 - BD_INSTANCE_BITS) };
 enum { MOST_SINGLES = 16 };
 
@@ -55,7 +55,7 @@ static uint64_t take_changes(bd_gpu *gpu) {
 static void begin_segment(bd_gpu *gpu, bd_mesh mesh, uint32_t instances, uint32_t first) {
     bd_recorder *recorder = &gpu->recorder;
     const bd_run *run = &gpu->pass.run;
-    if (run->variant->instanced) {
+    if (run->variant->kind == BD_VARIANT_INSTANCED) {
         if (run->variant->has_first_instance)
             memcpy(recorder->record + run->variant->first_instance_offset, &first, sizeof first);
         bd_record_draw(gpu, mesh, instances, run->index << BD_INSTANCE_BITS);
@@ -69,7 +69,7 @@ static void begin_segment(bd_gpu *gpu, bd_mesh mesh, uint32_t instances, uint32_
 // draws in a row, or a mix of both kinds would change the pipeline at every draw.
 static bool takes_instances(bd_run *run, uint32_t instances, uint32_t first) {
     const bool single = instances == 1 && first == 0;
-    if (!run->variant->instanced)
+    if (run->variant->kind == BD_VARIANT_PLAIN)
         return single;
     run->singles = single ? run->singles + 1 : 0;
     return run->singles <= MOST_SINGLES && instances <= MOST_INSTANCES &&
@@ -113,7 +113,7 @@ static void draw_alone(bd_gpu *gpu, bd_mesh mesh, uint32_t instances, uint32_t f
         instances > MOST_INSTANCES ? "its draws have thousands of instances already" : NULL);
     if (variant && !bd_run_open(gpu, build, variant))
         return;
-    if (variant && (!variant->instanced || gpu->pass.run.index < MOST_INSTANCED_RECORDS)) {
+    if (variant && (variant->kind == BD_VARIANT_PLAIN || gpu->pass.run.index < MOST_INSTANCED_RECORDS)) {
         begin_segment(gpu, mesh, instances, first);
         return;
     }

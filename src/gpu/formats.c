@@ -93,9 +93,9 @@ static const bd_format FORMATS[] = {
     BLOCKS_AND_SRGB(ASTC12x12Unorm, 16, 12, 12),
 };
 
-#define VERTEX(name, scalar, bytes) {#name, WGPUVertexFormat_##name, BD_SCALAR_##scalar, bytes}
-#define NARROW(name, scalar, bytes) VERTEX(name, scalar, bytes), VERTEX(name##x2, scalar, 2 * (bytes)), VERTEX(name##x4, scalar, 4 * (bytes))
-#define WIDE(name, scalar) NARROW(name, scalar, 4), VERTEX(name##x3, scalar, 12)
+#define VERTEX(name, scalar, count, bytes) {#name, WGPUVertexFormat_##name, BD_SCALAR_##scalar, (count) * (bytes), (bytes) == 4}
+#define NARROW(name, scalar, bytes) VERTEX(name, scalar, 1, bytes), VERTEX(name##x2, scalar, 2, bytes), VERTEX(name##x4, scalar, 4, bytes)
+#define WIDE(name, scalar) NARROW(name, scalar, 4), VERTEX(name##x3, scalar, 3, 4)
 
 // The first rows are the formats of WGSL's own types, in the order that bd_vertex_format_of_type expects.
 static const bd_vertex_format VERTEX_FORMATS[] = {
@@ -111,8 +111,8 @@ static const bd_vertex_format VERTEX_FORMATS[] = {
     NARROW(Sint16, I32, 2),
     NARROW(Unorm16, F32, 2),
     NARROW(Snorm16, F32, 2),
-    VERTEX(Unorm10_10_10_2, F32, 4),
-    VERTEX(Unorm8x4BGRA, F32, 4),
+    VERTEX(Unorm10_10_10_2, F32, 4, 1),
+    VERTEX(Unorm8x4BGRA, F32, 4, 1),
 };
 // clang-format on
 

@@ -32,6 +32,7 @@ typedef struct bd_vertex_format {
     WGPUVertexFormat format;
     bd_scalar scalar; // What it reads as, f16 counting as f32.
     uint8_t bytes;
+    bool wide; // Each component has 32 bits.
 } bd_vertex_format;
 
 const bd_vertex_format *bd_vertex_format_find(WGPUVertexFormat format);

@@ -41,7 +41,7 @@ static bd_gpu *enter_vertices(bd_pass pass, uint32_t index, const char *call) {
 static void put_vertices(bd_gpu *gpu, uint32_t index, bd_geometry geometry) {
     if (same(&gpu->pass.vertices[index], &geometry))
         return;
-    bd_run_end_segment(gpu);
+    bd_run_interrupt(gpu);
     gpu->pass.vertices[index] = geometry;
     gpu->pass.vertices_checked = false;
 }
@@ -72,7 +72,7 @@ static void put_indices(bd_gpu *gpu, bd_geometry geometry, WGPUIndexFormat forma
     bd_pass_state *pass = &gpu->pass;
     if (same(&pass->indices, &geometry) && pass->index_format == format)
         return;
-    bd_run_end_segment(gpu);
+    bd_run_interrupt(gpu);
     pass->indices = geometry;
     pass->index_format = format;
     pass->indices_checked = pass->indices_bound = false;
@@ -111,8 +111,9 @@ static bool use(bd_gpu *gpu, const bd_geometry *geometry, const char *role) {
     return bd_scope_use_buffer(gpu, (bd_buffer_object *)object, BD_USE_READ, NULL);
 }
 
+// The run has no draws waiting, and must stay open.
 static bd_command *record(bd_gpu *gpu, uint32_t kind, const bd_geometry *geometry) {
-    bd_command *command = bd_pass_record(gpu, kind);
+    bd_command *command = bd_recording_add(gpu, kind);
     command->raw = ((const bd_buffer_object *)geometry->buffer.object)->raw;
     command->offset = geometry->offset;
     command->size = BD_MAX(geometry->size, 1); // wgpu-native aborts on 0.

@@ -51,6 +51,7 @@ typedef struct bd_run {
     uint32_t index;            // and that record's index in the page.
     uint32_t singles;          // With an instanced variant, the latest draws in a row of one instance.
     uint64_t draws;            // In the segments that have ended.
+    size_t first_command;      // The first since it was last interrupted.
     uint64_t counted;          // How many of its draws the batcher has been told of.
 } bd_run;
 
@@ -96,6 +97,7 @@ typedef struct bd_pass_state {
     BD_ARRAY(bd_texture_use) texture_uses;
     bd_lane *shortcut_lanes[BD_SHORTCUTS];
     bd_lane records; // Feeds a variant with the page that holds its run.
+    bd_lane fetched[BD_BATCH_FETCH_BUFFERS];
     bd_unbatched unbatched;
 } bd_pass_state;
 
@@ -148,6 +150,9 @@ bd_build *bd_pass_build(bd_gpu *gpu);
 // Records what must be bound for this plan of the current pipeline.
 bool bd_pass_bind_plan(bd_gpu *gpu, const bd_build *build, const bd_plan *plan);
 
+// Points one of the pass's own lanes at the start of a buffer.
+void bd_pass_feed(bd_gpu *gpu, bd_lane *lane, bd_buffer_object *buffer, uint64_t size);
+
 // As the current pipeline declares it.
 bd_message bd_describe_lane(bd_gpu *gpu, const bd_lane *lane);
 
@@ -169,7 +174,18 @@ bool bd_run_open(bd_gpu *gpu, const bd_build *build, const bd_variant *variant);
 void bd_run_carry(bd_gpu *gpu, uint64_t shortcuts);
 
 // Each needs an open run. record.h has the forms that do not.
-void bd_run_end_open_segment(bd_gpu *gpu);
+void bd_run_end_segment(bd_gpu *gpu);
+void bd_run_interrupt_open(bd_gpu *gpu);
 void bd_run_close_open(bd_gpu *gpu);
+
+// ---- fetch.c -----------------------------------------------------------------------------------
+
+enum { BD_FEWEST_FETCHED_DRAWS = 256 }; // Fewer are not worth compiling a variant.
+
+// Whether a variant can fetch the pipeline's vertex inputs. `attributes`, if set, gets the place of each.
+bool bd_fetch_describe(const bd_build *build, bd_batch_attribute *attributes);
+
+// Makes one draw of the last draws of a run of this variant, which has just closed, if that pays.
+void bd_fetch_merge(bd_gpu *gpu, const bd_variant *variant);
 
 #endif

@@ -5,6 +5,8 @@
 #include "base/arena.h"
 #include "gpu/layout.h"
 
+#include <bindery/batch.h>
+
 // ---- Shaders -----------------------------------------------------------------------------------
 
 // One version of a shader's source, reflected and compiled.
@@ -43,6 +45,7 @@ typedef struct bd_need {
 typedef struct bd_plan {
     WGPURenderPipeline render;
     WGPUComputePipeline compute;
+    bool fetches; // Its shader reads vertices as storage, so it has no vertex buffers.
     uint32_t group_count;
     bd_layout *groups[BD_MAX_GROUPS];
     bd_pipeline_layout *layout;
@@ -63,10 +66,20 @@ typedef struct bd_vertex_need {
 
 enum { BD_MOST_CANDIDATES = 32, BD_MOST_VARIANTS = 8, BD_INSTANCE_BITS = 12 };
 
+typedef enum bd_variant_kind {
+    BD_VARIANT_PLAIN,
+    BD_VARIANT_INSTANCED, // For draws that have instances of their own.
+    // For one draw of many meshes, with no indices or with those of 16 or 32 bits. Their records are laid
+    // out as a plain variant's.
+    BD_VARIANT_FETCHING,
+    BD_VARIANT_FETCHING_16,
+    BD_VARIANT_FETCHING_32,
+} bd_variant_kind;
+
 // The shader rewritten so that some uniforms come from an array of records.
 typedef struct bd_variant {
     uint32_t candidates; // A bit for each that its records hold.
-    bool instanced;
+    bd_variant_kind kind;
     const char *declined; // If set, there is nothing more.
     bd_plan plan;
     uint32_t stride;
@@ -162,6 +175,10 @@ void bd_plan_free(bd_gpu *gpu, bd_plan *plan);
 const bd_variant *bd_batcher_choose(bd_gpu *gpu, bd_build *build, uint64_t changed, bool instanced,
                                     const char *obstacle);
 
+// The fetching variant that reads a plain one's records; NULL for none.
+const bd_variant *bd_batcher_fetching(bd_gpu *gpu, bd_build *build, const bd_variant *plain,
+                                      uint32_t index_size);
+
 // Notes `draws` more draws, before each of which the `changed` shortcuts were set.
 void bd_batcher_count(const bd_gpu *gpu, bd_batcher *batcher, uint64_t changed, uint64_t draws);
 
@@ -169,6 +186,6 @@ void bd_batcher_count(const bd_gpu *gpu, bd_batcher *batcher, uint64_t changed, 
 void bd_batcher_explain(bd_gpu *gpu);
 
 // Rewrites and compiles. A failure gives a declined variant, or NULL if memory ran out.
-bd_variant *bd_variant_create(bd_gpu *gpu, bd_build *build, uint32_t candidates, bool instanced);
+bd_variant *bd_variant_create(bd_gpu *gpu, bd_build *build, uint32_t candidates, bd_variant_kind kind);
 
 #endif

@@ -45,7 +45,8 @@ static bool check_counts(bd_gpu *gpu, const bd_need *needs, size_t count) {
 }
 
 // Whether a buffer will be streamed is not known yet, so as many as the device allows get a dynamic
-// offset, from the last group down, since that one usually changes fastest.
+// offset, from the last group down, since that one usually changes fastest. A variant's own buffers, which
+// have no key, are bound whole.
 static void grant_dynamic_offsets(const bd_gpu *gpu, const bd_build *build, const bd_need *needs,
                                   bd_layout_entry *entries, size_t count) {
     uint32_t left[CLASS_COUNT] = {
@@ -62,8 +63,7 @@ static void grant_dynamic_offsets(const bd_gpu *gpu, const bd_build *build, cons
     for (size_t i = count; i-- > 0;) {
         entries[i] = needs[i].entry;
         uint32_t *budget = &left[class_of(&entries[i].raw)];
-        if (*budget > 0 && !build->supplied[needs[i].binding->group] &&
-            entries[i].lane != &gpu->pass.records) {
+        if (*budget > 0 && !build->supplied[needs[i].binding->group] && entries[i].lane->slot.key) {
             entries[i].raw.buffer.hasDynamicOffset = true;
             (*budget)--;
         }
@@ -116,6 +116,8 @@ static void create_pipeline(const bd_gpu *gpu, const bd_build *build,
     descriptor.label = bd_string_view(build->label);
     descriptor.layout = plan->layout->raw;
     descriptor.vertex.module = modules[BD_FIRST_STAGE];
+    if (plan->fetches)
+        descriptor.vertex.bufferCount = 0;
     if (descriptor.fragment) {
         fragment = *descriptor.fragment;
         fragment.module = modules[BD_FRAGMENT_STAGE];

@@ -6,9 +6,10 @@
 
 #include <string.h>
 
-static inline void bd_run_end_segment(bd_gpu *gpu) {
+// Comes before a change of state that the run can outlast. It may close the run all the same.
+static inline void bd_run_interrupt(bd_gpu *gpu) {
     if (gpu->pass.run.variant)
-        bd_run_end_open_segment(gpu);
+        bd_run_interrupt_open(gpu);
 }
 
 static inline void bd_run_close(bd_gpu *gpu) {
@@ -29,7 +30,7 @@ static inline bd_command *bd_recording_add(bd_gpu *gpu, uint32_t kind) {
 
 // A new command, to be filled in. It comes after the run's draws so far.
 static inline bd_command *bd_pass_record(bd_gpu *gpu, uint32_t kind) {
-    bd_run_end_segment(gpu);
+    bd_run_interrupt(gpu);
     return bd_recording_add(gpu, kind);
 }
 

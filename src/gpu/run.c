@@ -42,20 +42,16 @@ bool bd_run_open(bd_gpu *gpu, const bd_build *build, const bd_variant *variant) 
     if (!room.buffer)
         return false;
     const uint32_t size = (uint32_t)BD_MIN(room.buffer->size, BD_LARGEST_CHUNK);
-    bd_lane *records = &pass->records;
-    if (records->pass != pass->id || records->resource.id != room.buffer->object.id) {
-        *records = (bd_lane){.slot.name = "",
-                             .pass = pass->id,
-                             .state = BD_LANE_RESOURCE,
-                             .resource = {&room.buffer->object, room.buffer->object.id},
-                             .size = size};
-        pass->dirty = UINT32_MAX;
-    }
+    bd_pass_feed(gpu, &pass->records, room.buffer, size);
     if (!bd_pass_bind_plan(gpu, build, &variant->plan))
         return false;
 
     const uint32_t index = (uint32_t)room.offset / stride;
-    pass->run = (bd_run){.variant = variant, .segment = room.staged.memory, .index = index, .counted = 1};
+    pass->run = (bd_run){.variant = variant,
+                         .segment = room.staged.memory,
+                         .index = index,
+                         .first_command = pass->recording.commands.count,
+                         .counted = 1};
     recorder->batched = batched;
     recorder->stride = stride;
     recorder->record = room.staged.memory;
@@ -64,7 +60,7 @@ bool bd_run_open(bd_gpu *gpu, const bd_build *build, const bd_variant *variant) 
     return true;
 }
 
-void bd_run_end_open_segment(bd_gpu *gpu) {
+void bd_run_end_segment(bd_gpu *gpu) {
     bd_recorder *recorder = &gpu->recorder;
     bd_run *run = &gpu->pass.run;
     if (recorder->record == run->segment)
@@ -77,14 +73,25 @@ void bd_run_end_open_segment(bd_gpu *gpu) {
     run->draws += draws;
     run->index += draws;
     gpu->pass.draws += draws - 1; // The first was counted when it began the segment.
-    if (!run->variant->instanced)
+    if (run->variant->kind == BD_VARIANT_PLAIN)
         bd_record_draw(gpu, mesh, draws, run->index - draws);
+}
+
+static bool has_draws_to_merge(const bd_pass_state *pass) {
+    return pass->recording.commands.count - pass->run.first_command >= BD_FEWEST_FETCHED_DRAWS;
+}
+
+void bd_run_interrupt_open(bd_gpu *gpu) {
+    bd_run_end_segment(gpu);
+    if (has_draws_to_merge(&gpu->pass))
+        bd_run_close_open(gpu);
+    gpu->pass.run.first_command = gpu->pass.recording.commands.count;
 }
 
 void bd_run_close_open(bd_gpu *gpu) {
     bd_recorder *recorder = &gpu->recorder;
     bd_pass_state *pass = &gpu->pass;
-    bd_run_end_open_segment(gpu);
+    bd_run_end_segment(gpu);
     bd_page *page = bd_stream_page(gpu);
     page->used = (uint64_t)(recorder->record - page->staged.memory);
     if (pass->run.draws > pass->run.counted)
@@ -92,7 +99,10 @@ void bd_run_close_open(bd_gpu *gpu) {
                          recorder->batched, pass->run.draws - pass->run.counted);
     gpu->stats.draws_batched += pass->run.draws;
     bd_lanes_absorb(pass, recorder->batched);
+    const bd_variant *variant = pass->run.variant;
     pass->run.variant = NULL;
     recorder->batched = 0;
     recorder->record = recorder->last_record = NULL;
+    if (has_draws_to_merge(pass))
+        bd_fetch_merge(gpu, variant);
 }

@@ -52,6 +52,10 @@ static bool check_desc(bd_batch_plan *plan) {
     if (desc->instance_bits > 31)
         return bd_explain(&plan->why, "`instance_bits` is %u, but must be at most 31",
                           (unsigned)desc->instance_bits);
+    if (desc->fetch && (desc->instance_bits > 0 || !desc->fetch->attributes || desc->fetch->index_size > 4 ||
+                        desc->fetch->index_size % 2 != 0))
+        return bd_explain(
+            &plan->why, "`fetch` needs `attributes`, an `index_size` of 0, 2 or 4, and `instance_bits` of 0");
     for (size_t i = 0; i < desc->key_count; i++)
         for (size_t j = 0; j < i; j++)
             if (desc->keys[i] == desc->keys[j])
@@ -119,7 +123,7 @@ static bool check_slot(bd_batch_plan *plan, const bd_batch_trace *trace) {
     return true;
 }
 
-static bool make_room_for_records(bd_batch_plan *plan, const bd_batch_trace *trace) {
+static bool make_room(bd_batch_plan *plan, const bd_batch_trace *trace, uint32_t added) {
     const bd_entry_point *entry_point = trace->entry_point;
     const uint32_t limit =
         plan->desc->max_storage_buffers ? plan->desc->max_storage_buffers : DEFAULT_STORAGE_BUFFERS;
@@ -130,8 +134,28 @@ static bool make_room_for_records(bd_batch_plan *plan, const bd_batch_trace *tra
         return DECLINE_STAGE(
             plan, trace, "'%s' already uses the %u storage buffers that a stage may have; join two of them",
             entry_point->name, (unsigned)limit);
-    plan->batch->stages |= entry_point->stage;
-    return true;
+    return storage_buffers + added <= limit ||
+           DECLINE_STAGE(plan, trace, "'%s' would need %u storage buffers, and a stage may have %u",
+                         entry_point->name, (unsigned)(storage_buffers + added), (unsigned)limit);
+}
+
+static bool make_room_for_records(bd_batch_plan *plan, const bd_batch_trace *trace) {
+    plan->batch->stages |= trace->entry_point->stage;
+    return make_room(plan, trace, 1);
+}
+
+static bool check_fetching(bd_batch_plan *plan) {
+    const bd_entry_point *vertex = plan->vertex.entry_point;
+    for (const bd_varying *input = vertex->inputs; input < vertex->inputs + vertex->input_count; input++)
+        if (input->builtin ? input->builtin != bd_words[BD_WORD_vertex_index].text &&
+                                 input->builtin != bd_words[BD_WORD_instance_index].text
+                           : input->type->scalar == BD_SCALAR_F16)
+            return DECLINE_STAGE(plan, &plan->vertex, "input '%s' cannot be fetched from a storage buffer",
+                                 input->name);
+    const bd_entry_point *fragment = plan->fragment.entry_point;
+    if (fragment && bd_find_builtin(fragment->inputs, fragment->input_count, BD_WORD_primitive_index))
+        return DECLINE_STAGE(plan, &plan->fragment, "fetching renumbers the primitives");
+    return make_room(plan, &plan->vertex, plan->vertex.reads + BD_BATCH_FETCH_BUFFERS);
 }
 
 static bool has_location(const bd_varying *varyings, size_t count, uint32_t location) {
@@ -186,7 +210,7 @@ static bool make_plan(bd_batch_plan *plan, bd_arena *arena) {
     if (plan->fragment.reads && !(make_room_for_records(plan, &plan->fragment) && choose_location(plan) &&
                                   bd_batch_check_names(plan, plan->fragment.front)))
         return false;
-    return bd_batch_check_names(plan, plan->vertex.front);
+    return (!desc->fetch || check_fetching(plan)) && bd_batch_check_names(plan, plan->vertex.front);
 }
 
 // The new text goes through the front end, so that it is fitted to the dialect as any other source is.

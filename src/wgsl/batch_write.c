@@ -17,8 +17,9 @@
 #include <string.h>
 
 // The predeclared names that the new text uses. A user's declaration of one is renamed.
-static const uint32_t needed_words[] = {BD_WORD_u32,  BD_WORD_array,   BD_WORD_storage,
-                                        BD_WORD_read, BD_WORD_private, BD_WORD_ptr};
+static const uint32_t needed_words[] = {BD_WORD_u32,     BD_WORD_array,   BD_WORD_storage,
+                                        BD_WORD_read,    BD_WORD_private, BD_WORD_ptr,
+                                        BD_WORD_bitcast, BD_WORD_f32,     BD_WORD_i32};
 
 typedef struct writer {
     const bd_batch_plan *plan;
@@ -276,11 +277,15 @@ static void put_outputs(const writer *self, const bd_declaration *function) {
     put(self, ",\n}\n");
 }
 
-// Opens the new entry point's list of parameters with the old ones, renamed so that they hide nothing.
-static void put_inputs(const writer *self, const bd_declaration *function) {
+static void open_entry_point(const writer *self, const bd_declaration *function) {
     put(self, "@%s fn ", function->stage == BD_STAGE_VERTEX ? "vertex" : "fragment");
     put_spelling(self, function->name);
     put(self, "(");
+}
+
+// Opens the new entry point's list of parameters with the old ones, renamed so that they hide nothing.
+static void put_inputs(const writer *self, const bd_declaration *function) {
+    open_entry_point(self, function);
     for (uint32_t i = function->fields.first; i < function->fields.end; i++) {
         put_attributes(self, self->front->typed_names[i].attributes);
         put(self, "$input%u: ", (unsigned)(i - function->fields.first));
@@ -341,25 +346,111 @@ static void put_instance_split(const writer *self, const bd_declaration *functio
         put(self, "0u;\n");
 }
 
-static void put_vertex_entry_point(const writer *self, const bd_declaration *function) {
+static void begin_vertex_body(const writer *self, const bd_declaration *function) {
+    if (self->plan->fragment.reads) {
+        put(self, ") -> $Outputs {\n");
+    } else {
+        put(self, ")");
+        put_result_type(self, function);
+        put(self, " {\n");
+    }
+}
+
+// Begins an entry point that is given the user's inputs. Returns the parameter that `$seen` replaces.
+static uint32_t take_inputs(const writer *self, const bd_declaration *function) {
     const bd_entry_point *entry_point = function->routine->entry_point;
     const bd_varying *instance =
         bd_find_builtin(entry_point->inputs, entry_point->input_count, BD_WORD_instance_index);
     const uint32_t parameter = instance ? find_parameter(self, function, instance) : function->fields.end;
-    const bool passes_index = self->plan->fragment.reads;
-    if (passes_index)
-        put_outputs(self, function);
     put_inputs(self, function);
-    put(self, "%s)", instance ? "" : "@builtin(instance_index) $instance: u32");
-    if (passes_index)
-        put(self, " -> $Outputs");
-    else
-        put_result_type(self, function);
-    put(self, " {\n");
+    put(self, "%s", instance ? "" : "@builtin(instance_index) $instance: u32");
+    begin_vertex_body(self, function);
     if (instance)
         put_instance_split(self, function, parameter, instance);
     else
         put(self, "    $index = $instance >> %uu;\n", (unsigned)self->plan->desc->instance_bits);
+    return parameter;
+}
+
+static void put_fetched_buffers(const writer *self) {
+    static const char *const arrays[BD_BATCH_FETCH_BUFFERS] = {
+        "$triangles: array<$Triangle>", "$vertices: array<u32>", "$indices: array<u32>"};
+    put(self, "struct $Triangle { record: u32, first: u32, base_vertex: u32, first_word: u32 }\n");
+    for (unsigned i = 0; i < BD_BATCH_FETCH_BUFFERS; i++)
+        put(self, "@group(%u) @binding(%u) var<storage, read> %s;\n", (unsigned)self->plan->first->group,
+            (unsigned)self->plan->desc->fetch->binding + i, arrays[i]);
+}
+
+// Starts an assignment to an input. `component` is ignored for a scalar.
+static void put_assignment(const writer *self, const bd_declaration *function, const bd_varying *input,
+                           uint32_t component) {
+    put(self, "    $input%u", (unsigned)(find_parameter(self, function, input) - function->fields.first));
+    if (input->owner)
+        bd_text_format(self->out, ".%s", input->name);
+    if (input->type->kind == BD_TYPE_VECTOR)
+        put(self, ".%c", "xyzw"[component]);
+    put(self, " = ");
+}
+
+// As in a vertex buffer, the components that a format lacks are 0, but for a fourth of 1.
+static void fetch_input(const writer *self, const bd_declaration *function, const bd_varying *input,
+                        bd_batch_attribute attribute) {
+    const bd_scalar scalar = input->type->scalar;
+    const uint32_t count = input->type->kind == BD_TYPE_VECTOR ? input->type->count : 1;
+    for (uint32_t i = 0; i < BD_MIN(count, attribute.components); i++) {
+        put_assignment(self, function, input, i);
+        put(self, "bitcast<%c32>($vertices[$word + %uu]);\n",
+            scalar == BD_SCALAR_F32   ? 'f'
+            : scalar == BD_SCALAR_I32 ? 'i'
+                                      : 'u',
+            (unsigned)(attribute.offset / 4 + i));
+    }
+    if (count == 4 && attribute.components < 4) {
+        put_assignment(self, function, input, 3);
+        put(self, "1;\n");
+    }
+}
+
+// Begins an entry point that finds the user's inputs by itself.
+static uint32_t fetch_inputs(const writer *self, const bd_declaration *function) {
+    const bd_entry_point *entry_point = function->routine->entry_point;
+    const bd_batch_fetch *fetch = self->plan->desc->fetch;
+    put_fetched_buffers(self);
+    open_entry_point(self, function);
+    put(self, "@builtin(vertex_index) $corner: u32");
+    begin_vertex_body(self, function);
+    put(self, "    let $triangle = $triangles[$corner / 3u];\n"
+              "    $index = $triangle.record;\n"
+              "    var $vertex = $triangle.first + $corner %% 3u;\n");
+    if (fetch->index_size == 4)
+        put(self, "    $vertex = $triangle.base_vertex + $indices[$vertex];\n");
+    if (fetch->index_size == 2)
+        put(self,
+            "    $vertex = $triangle.base_vertex + (($indices[$vertex / 2u] >> ($vertex %% 2u * 16u)) & "
+            "0xffffu);\n");
+    put(self, "    let $word = $triangle.first_word + $vertex * %uu;\n", (unsigned)fetch->stride / 4);
+    for (uint32_t i = function->fields.first; i < function->fields.end; i++) {
+        put(self, "    var $input%u: ", (unsigned)(i - function->fields.first));
+        put_type(self, self->front->typed_names[i].type);
+        put(self, ";\n");
+    }
+    for (size_t i = 0; i < entry_point->input_count; i++) {
+        const bd_varying *input = &entry_point->inputs[i];
+        if (!input->builtin) {
+            fetch_input(self, function, input, fetch->attributes[i]);
+        } else if (input->builtin == bd_words[BD_WORD_vertex_index].text) {
+            put_assignment(self, function, input, 0);
+            put(self, "$vertex;\n");
+        }
+    }
+    return function->fields.end;
+}
+
+static void put_vertex_entry_point(const writer *self, const bd_declaration *function) {
+    const bool passes_index = self->plan->fragment.reads;
+    if (passes_index)
+        put_outputs(self, function);
+    const uint32_t parameter = (self->plan->desc->fetch ? fetch_inputs : take_inputs)(self, function);
     put(self, "    %s ", passes_index ? "let $result =" : "return");
     put_call(self, function, parameter);
     if (passes_index) {

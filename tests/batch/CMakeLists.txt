@@ -12,6 +12,7 @@ if(public_tests)
 endif()
 
 bindery_test(test_batch_differential SOURCES test_differential.c random_shaders.c LINK test_support bindery::app)
+bindery_test(test_batch_fetching SOURCES test_fetching.c LINK test_support bindery::app)
 bindery_test(test_batch_variants SOURCES test_variants.c LINK test_support bindery::app)
 bindery_add_shaders(test_batch_differential SHADERS sprite.wgsl)
 bindery_add_shaders(test_batch_variants SHADERS sprite.wgsl)

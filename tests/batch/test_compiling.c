@@ -103,17 +103,34 @@ static void add_trial(corpus *self, trial added, size_t original) {
 
 static void add_rewrites(corpus *self, size_t original, const uint64_t *keys, size_t key_count) {
     trial rewritten = self->trials.items[original];
-    for (uint32_t bits = 0; bits <= 12; bits += 12) {
+    const size_t input_count = rewritten.vertex.entry_point->input_count;
+    bd_batch_attribute *attributes = bd_test_allocate(input_count * sizeof *attributes + 1);
+    bool fetchable = true;
+    for (size_t i = 0; i < rewritten.fragment.entry_point->input_count; i++) {
+        const char *builtin = rewritten.fragment.entry_point->inputs[i].builtin;
+        fetchable &= !builtin || strcmp(builtin, "primitive_index") != 0;
+    }
+    for (uint32_t i = 0; i < input_count; i++) {
+        attributes[i] = (bd_batch_attribute){.offset = 16 * i, .components = 1 + i % 4};
+        fetchable &= rewritten.vertex.entry_point->inputs[i].type->scalar != BD_SCALAR_F16;
+    }
+    const bd_batch_fetch fetch = {.binding = 200,
+                                  .stride = 256,
+                                  .index_size = (uint32_t)(self->trials.count % 3) * 2,
+                                  .attributes = attributes};
+    enum { PLAIN, INSTANCED, FETCHING };
+    for (int kind = PLAIN; kind <= (fetchable ? FETCHING : INSTANCED); kind++) {
         const bd_batch_desc desc = {.vertex = rewritten.vertex,
                                     .fragment = rewritten.fragment,
                                     .keys = keys,
                                     .key_count = key_count,
-                                    .instance_bits = bits,
+                                    .instance_bits = kind == INSTANCED ? 12 : 0,
+                                    .fetch = kind == FETCHING ? &fetch : NULL,
                                     .dialect = self->dialect};
         bd_batch *batch = bd_batch_create(&desc);
         assert_non_null(batch);
         if (batch->declined) {
-            if (bits == 0)
+            if (kind != INSTANCED)
                 printf("%s\n", batch->declined);
             assert_false(is_form(desc.vertex.module) || is_form(desc.fragment.module));
             assert_contains(batch->declined, "' is not batched, because ");

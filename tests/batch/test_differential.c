@@ -326,6 +326,24 @@ static void play_run(player *self, uint32_t length) {
     }
 }
 
+// Enough small meshes of one buffer in a row for the shader to fetch them, and then a change of state.
+static void play_shapes(player *self) {
+    mesh shape = self->scene->meshes[roll(&self->random, MESH_COUNT)];
+    const uint32_t variable = roll(&self->random, VARIABLE_COUNT);
+    set_pipeline(self, roll(&self->random, PIPELINE_COUNT));
+    for (int stretch = 0; stretch < 2; stretch++) {
+        for (int i = 0; i < 300; i++) {
+            if (self->pipeline == 0)
+                set_sprite(self);
+            set_value(self, variable);
+            shape.count = 1 + roll(&self->random, 9);
+            shape.first = roll(&self->random, INDEX_COUNT - 9);
+            draw(self, &shape, false);
+        }
+        interrupt(self);
+    }
+}
+
 static void play_pass(player *self, bd_frame *frame, bool keep) {
     const scene *world = self->scene;
     bd_pass_desc desc = {.targets[0] = {.texture = world->target, .keep = keep},
@@ -348,6 +366,8 @@ static void play_pass(player *self, bd_frame *frame, bool keep) {
         set_sprite(self);
         draw(self, &world->meshes[0], false);
     }
+    if (one_in(&self->random, 3))
+        play_shapes(self);
     for (uint32_t runs = 2 + roll(&self->random, 5); runs > 0; runs--) {
         set_pipeline(self, roll(&self->random, PIPELINE_COUNT));
         const uint32_t longest = one_in(&self->random, 4) ? 6 : 150;

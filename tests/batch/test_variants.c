@@ -110,13 +110,37 @@ static bd_stats draw_interleaved(const fixture *self, bd_pipeline pipeline, int 
 
 static void only_many_interleaved_meshes_become_a_multi_draw(void **state) {
     const fixture *self = *state;
-    const bd_pipeline pipeline = make_sprite_pipeline(self);
+    // Strips are never fetched by the shader.
+    const bd_pipeline pipeline = bd_pipeline_create(
+        self->gpu, &(bd_pipeline_desc){.shader = &sprite_shader,
+                                       .primitive = {.topology = WGPUPrimitiveTopology_TriangleStrip,
+                                                     .stripIndexFormat = WGPUIndexFormat_Uint16}});
     for (int indexed = 0; indexed < 2; indexed++) {
         draw_interleaved(self, pipeline, 1000, indexed);
         assert_int_equal(draw_interleaved(self, pipeline, 1000, indexed).draws_issued, 1);
         const bd_stats few = draw_interleaved(self, pipeline, DRAWS, indexed);
         assert_int_equal(few.draws_batched, DRAWS);
         assert_int_equal(few.draws_issued, DRAWS);
+    }
+}
+
+static void many_small_meshes_become_one_draw_of_a_variant_compiled_once(void **state) {
+    enum { MANY = 300 }; // Too few for a multi-draw.
+    const fixture *self = *state;
+    const bd_pipeline pipeline = make_sprite_pipeline(self);
+    draw_interleaved(self, pipeline, DRAWS, false);
+    for (int indexed = 0; indexed < 2; indexed++) {
+        bd_gpu_set_batching(self->gpu, BD_BATCHING_PREPARED);
+        bd_stats stats = draw_interleaved(self, pipeline, MANY, indexed);
+        assert_int_equal(stats.variants_compiled, 0);
+        assert_int_equal(stats.draws_issued, MANY);
+
+        bd_gpu_set_batching(self->gpu, BD_BATCHING_ON);
+        assert_int_equal(draw_interleaved(self, pipeline, MANY, indexed).variants_compiled, 1);
+        stats = draw_interleaved(self, pipeline, MANY, indexed);
+        assert_int_equal(stats.variants_compiled + stats.groups_created, 0);
+        assert_int_equal(stats.draws_issued, 1);
+        assert_int_equal(draw_interleaved(self, pipeline, DRAWS, indexed).draws_issued, DRAWS);
     }
 }
 
@@ -274,6 +298,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(steady_scene_compiles_and_creates_nothing),
         TEST(only_many_interleaved_meshes_become_a_multi_draw),
+        TEST(many_small_meshes_become_one_draw_of_a_variant_compiled_once),
         TEST(passes_of_one_draw_are_left_alone),
         TEST(prepared_batching_compiles_nothing_in_a_frame),
         TEST(mixing_instanced_and_single_draws_keeps_one_pipeline),
