@@ -107,7 +107,7 @@ static bool rewrite(bd_gpu *gpu, bd_build *build, bd_variant *variant, bd_messag
         if (build->vertex_buffers[i].per_instance)
             return bd_explain(why, "input '%s' is read per instance, and batching renumbers the instances",
                               build->vertex_buffers[i].input);
-    uint64_t keys[BD_MOST_CANDIDATES];
+    uint64_t keys[BD_MOST_CANDIDATES] = {0};
     const size_t key_count = list_keys(&build->batcher, variant->candidates, keys);
     bd_batch_fetch fetch;
     if (variant->plan.fetches && !describe_fetch(gpu, build, variant->kind, keys[0], &fetch, why))

@@ -70,10 +70,11 @@ static bd_pipeline make_pipeline(bd_gpu *gpu, const bd_shader *shader, const set
          .offset = offsetof(point, shade),
          .format = self->shade ? self->shade : WGPUVertexFormat_Float32x2},
         {.name = "sign", .offset = offsetof(point, sign), .buffer = self->sign_buffer}};
-    return bd_pipeline_create(gpu, &(bd_pipeline_desc){.shader = shader,
-                                                       .inputs = inputs,
-                                                       .input_count = BD_COUNT(inputs),
-                                                       .buffers = {{sizeof(point)}, {sizeof(point)}}});
+    return bd_pipeline_create(
+        gpu, &(bd_pipeline_desc){.shader = shader,
+                                 .inputs = inputs,
+                                 .input_count = BD_COUNT(inputs),
+                                 .buffers = {{.stride = sizeof(point)}, {.stride = sizeof(point)}}});
 }
 
 static uint32_t largest_mesh(const setting *self) {

@@ -241,6 +241,34 @@ static void what_would_be_wrong_is_declined(void **state) {
     }
 }
 
+static void what_cannot_be_fetched_is_declined(void **state) {
+    static const bd_batch_attribute attribute = {.components = 1};
+    static const struct {
+        const char *source, *reason;
+        uint32_t index_size, instance_bits, storage_buffers;
+    } cases[] = {
+        {"enable f16;" OBJECT
+         "@vertex fn vs(@location(0) x: f16) -> @builtin(position) vec4f { return object.color; }",
+         .reason = "input 'x' cannot be fetched"},
+        {"enable primitive_index;" OBJECT READING_VERTEX
+         "@fragment fn fs(@builtin(primitive_index) i: u32) {}",
+         .reason = "renumbers the primitives"},
+        {OBJECT READING_VERTEX, "would need 4 storage buffers", .storage_buffers = 3},
+        {OBJECT READING_VERTEX, "`fetch` needs", .index_size = 3},
+        {OBJECT READING_VERTEX, "`fetch` needs", .instance_bits = 12},
+    };
+    for (size_t i = 0; i < BD_COUNT(cases); i++) {
+        bd_batch_desc *desc = describe_object(state, cases[i].source);
+        desc->instance_bits = cases[i].instance_bits;
+        desc->max_storage_buffers = cases[i].storage_buffers;
+        expect_batched(state);
+        const bd_batch_fetch fetch = {
+            .binding = 3, .index_size = cases[i].index_size, .attributes = &attribute};
+        desc->fetch = &fetch;
+        expect_declined(state, cases[i].reason);
+    }
+}
+
 static void derivative_of_a_record_is_declined_only_where_helpers_read_zeros(void **state) {
 #define SLOPE "fn slope(x: f32) -> f32 { return dpdx(x); }"
     static const struct {
@@ -370,6 +398,7 @@ int main(void) {
         TEST(fragment_loop_over_the_record_is_declined_at_its_line),
         TEST(loop_that_leaves_the_record_alone_is_batched),
         TEST(what_would_be_wrong_is_declined),
+        TEST(what_cannot_be_fetched_is_declined),
         TEST(derivative_of_a_record_is_declined_only_where_helpers_read_zeros),
         TEST(inter_stage_limit_counts_what_webgpu_counts),
         TEST(stage_with_no_storage_buffer_to_spare_is_declined),
